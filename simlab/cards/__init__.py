@@ -1,0 +1,1 @@
+"""Card tables in and out of spreadsheets. Nothing here names a game."""

@@ -1,0 +1,121 @@
+"""How a game declares its cards, and what a loaded set holds."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column. Its cells are text unless it has `numbers`, `options` or `flag`."""
+
+    name: str
+    help: str
+    numbers: tuple[int, int] | None = None
+    """The lowest and highest whole number that a cell may hold."""
+    options: Sequence[str] = ()
+    """The words that a cell may hold, in any letter case."""
+    flag: bool = False
+    """Whether cells hold yes or no."""
+    default: Any = None
+    """What an empty cell means. With None, a cell must not be empty."""
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    """One kind of card: a CSV file, or a sheet of a workbook."""
+
+    name: str
+    help: str
+    columns: Sequence[Column]
+    most_rows: int
+    title: Sequence[str] = ("name",)
+    """The columns that name a card in messages and in an audit."""
+    removable: bool = False
+    """Whether an audit tries the game without each card. Rows with the same title go together."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One card: `row["name"]` is a cell, already of its column's type."""
+
+    table: str
+    cells: Mapping[str, Any]
+    source: str = ""
+    """The file or sheet that it came from."""
+    number: int = 0
+    """Its row there, as a spreadsheet counts."""
+
+    def __getitem__(self, column: str) -> Any:
+        return self.cells[column]
+
+
+Tables = Mapping[str, Sequence[Row]]
+
+
+@dataclass(frozen=True)
+class Problem:
+    where: Row | str
+    """A row, or the name of a table."""
+    column: str
+    message: str
+    """The cause and the fix, in full sentences."""
+
+
+class Problems(list[Problem]):
+    """Everything that is wrong with a set, so that a designer sees it all at once."""
+
+    def add(self, where: Row | str, column: str, message: str) -> None:
+        self.append(Problem(where, column, message))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardSpec:
+    """A game's cards."""
+
+    tables: Sequence[TableSpec]
+    folder: Path
+    """Holds a folder of CSV files for each named set. A set that lacks a table takes it from the first."""
+    sets: Mapping[str, str]
+    """The named sets and what each is, the default first. All of them are stand-ins."""
+    build: Callable[[Tables, Problems], Any]
+    """Makes the deck that `prepare` and the narration read. It notes every problem it finds, and raises nothing."""
+    advise: Callable[[Any], Sequence[str]] | None = None
+    """Warnings about a deck that is valid, and may not be what its designer meant."""
+    generate: Callable[[int], Mapping[str, Sequence[Mapping[str, Any]]]] | None = None
+    """Makes the tables of `random:SEED`: for each, rows of cells by column. A table left out is the default set's."""
+    glossary: Mapping[str, str] = field(default_factory=dict)
+    """The words that cells may use, such as effects, and their meanings."""
+
+
+@dataclass(frozen=True, eq=False)
+class CardSet:
+    """A loaded and valid set."""
+
+    name: str
+    """What to give `--cards` to get it."""
+    tables: Tables
+    standin: tuple[str, ...]
+    """The tables that are simlab's inventions."""
+    deck: Any
+
+    @property
+    def label(self) -> str:
+        """How every output names the set."""
+        if not self.standin or self.name == "standin":
+            return self.name
+        if len(self.standin) == len(self.tables):
+            return f"{self.name} (stand-in)"
+        return f"{self.name} (stand-in {', '.join(self.standin)})"
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for what the cards say, however they were saved."""
+        content = {name: [row.cells for row in rows] for name, rows in self.tables.items()}
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]

@@ -1,0 +1,195 @@
+"""What a game and a policy are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from simlab.cards.model import CardSpec
+from simlab.engine import state
+from simlab.engine.moves import any_move, move_set
+from simlab.engine.records import Record, float64, int32, int64, make_record, nested
+from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.streams import stream
+
+NOTES = 16
+BASE_COLUMNS = ("outcome", "cause", "winners", "length", "decisions")
+
+
+class Turn(Record):
+    """All that a policy gets. Each game has its own subclass, with these fields."""
+
+    view: Any
+    """What the table can see. A policy reads it and never changes it."""
+    moves: Any
+    """The legal moves."""
+    rng: Any
+    """The policy's own random stream."""
+    intended: Any
+    """In a game's `mistake` function, the move that the policy chose."""
+    notes: Any
+    """Whole numbers for a user's policy to keep between decisions; zero at the start of each game."""
+    memory: Any
+    """The record that the game's own policies keep between decisions; zero at the start of each game."""
+    delegates: Any
+    """Where `ask` finds the game's policies."""
+    rules: Any
+    """The settings and the cards."""
+    scratch: Any
+    """Working space for a search. It is never cleared, so write each part before reading it."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A way to play: `choose(turn)` returns a legal move."""
+
+    name: str
+    choose: Callable[[Any], int]
+    help: str = ""
+    cost: float = 1
+    """Roughly how long its games take, with the default policy's as 1. An audit plays fewer games of a costly one."""
+    peek: Callable[[Any, Any], None] | None = None
+    """`peek(turn, hidden)` runs before each choice. A policy that has one is labelled as cheating wherever it shows."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (cheating)" if self.peek else self.name
+
+
+def _choose_at_random(turn: Turn) -> int:
+    return any_move(turn.moves, turn.rng)
+
+
+RANDOM = Policy("random", _choose_at_random, "Any legal move, each as likely as the next.")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One moment of a replay, for a game to narrate or draw."""
+
+    rules: Any
+    view: Any
+    hidden: Any
+    settings: Mapping[str, Any]
+    deck: Any
+    """What the game built from its cards, or None."""
+    events: Sequence[tuple[int, ...]]
+    """What `tell` noted in the step that led here: (kind, a, b, c, d) for each."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's whole definition. docs/your-own-game.md explains each part."""
+
+    name: str
+    title: str = ""
+    version: int = 1
+    """The rules version. Raise it whenever the same seed would give another result."""
+    seats: int | str
+    """How many seats there are, or the name of the setting that says so."""
+    cooperative: bool = False
+    length_unit: str = "turns"
+    settings: Sequence[Setting] = ()
+
+    view: type[state.View]
+    hidden: type[Record] = Record
+    rules: type[state.Rules] | None = None
+    """By default, a record with a field for each setting."""
+    moves: int
+    """Moves are the numbers from 0 to this, less one."""
+
+    setup: Callable[[Any, Any, Any], None] | None = None
+    """setup(rules, view, hidden), on zeroed records with their streams seeded."""
+    legal: Callable[[Any, Any, Any], None]
+    """legal(rules, view, moves) calls `allow` for each legal move."""
+    step: Callable[[Any, Any, Any, int], None]
+    """step(rules, view, hidden, move) plays on to the next decision, or to the end."""
+    max_decisions: int = 100_000
+    """A game that gets this far is a timeout, so that no run can hang."""
+
+    policies: Sequence[Policy] = ()
+    """From the weakest to the strongest. Every game has `random` besides."""
+    default_policy: str = ""
+    """By default, the first of `policies`."""
+    memory: type[Record] = Record
+    scratch: type[Record] = Record
+    mistake: Callable[[Any], int] | None = None
+    """mistake(turn) gives a plausible move other than `turn.intended`. By default it is any other legal move."""
+    reshuffle: Callable[[Any, Any, Any, Any], None] | None = None
+    """reshuffle(rules, view, hidden, stream) deals everything hidden afresh, in keeping with the view."""
+
+    causes: Mapping[Any, str] = field(default_factory=dict)
+    """Each way of ending, as a member of an `IntEnum` that counts from 1, and its meaning."""
+    actions: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Named groups of moves. Each game's row counts their use, as `used_NAME`."""
+    measures: Mapping[str, str] = field(default_factory=dict)
+    """The game's own whole-number columns and their meanings. One called `solvable` marks deals that can be won."""
+    measure: Callable[[Any, Any, Any, Any], None] | None = None
+    """measure(rules, view, hidden, row) fills those columns when a game has ended."""
+
+    cards: CardSpec | None = None
+    prepare: Callable[[Any, Mapping[str, Any], Any], None] | None = None
+    """prepare(rules, settings, deck) runs in Python: it fills the rules record, and refuses settings that clash."""
+
+    narrate: Callable[[Scene | None, int | None, Scene], Sequence[str]] | None = None
+    """narrate(before, move, after) gives a step in sentences. For the setup, `before` and `move` are None."""
+    board: Callable[[Scene], str] | None = None
+    """The board as text."""
+    draw: Callable[[Scene], Element] | None = None
+    """The board as an <svg> element."""
+
+    def __post_init__(self) -> None:
+        from simlab.engine.validate import validate
+
+        validate(self)
+
+    @cached_property
+    def declared(self) -> dict[str, Setting]:
+        """Every setting by name, the engine's own included."""
+        return {setting.name: setting for setting in (*self.settings, MISTAKE_RATE)}
+
+    @cached_property
+    def ladder(self) -> dict[str, Policy]:
+        """Every policy by name, from the weakest to the strongest."""
+        return {policy.name: policy for policy in (RANDOM, *self.policies)}
+
+    @cached_property
+    def default(self) -> Policy:
+        return self.ladder[self.default_policy or (self.policies[0].name if self.policies else RANDOM.name)]
+
+    @cached_property
+    def cause_names(self) -> dict[int, str]:
+        return {int(cause): cause.name.lower() for cause in self.causes}
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The columns of a game's row, all 32-bit integers."""
+        return (*BASE_COLUMNS, *(f"used_{name}" for name in self.actions), *self.measures)
+
+    @cached_property
+    def row_record(self) -> Any:
+        return make_record("Row", {name: int32() for name in self.columns})
+
+    @cached_property
+    def rules_record(self) -> Any:
+        fields = {s.name: float64() if isinstance(s, Knob) and not s.whole else int64() for s in self.settings}
+        return self.rules or make_record("Rules", fields, state.Rules)
+
+    @cached_property
+    def turn_record(self) -> Any:
+        delegates = make_record("Delegates", {name: int64() for name, policy in self.ladder.items() if not policy.peek})
+        fields = {
+            "view": nested(self.view),
+            "moves": nested(move_set(self.moves)),
+            "rng": stream(),
+            "intended": int64(),
+            "notes": int64(NOTES),
+            "memory": nested(self.memory),
+            "delegates": nested(delegates),
+            "rules": nested(self.rules_record),
+            "scratch": nested(self.scratch),
+        }
+        return make_record("Turn", fields, Turn)

@@ -1,0 +1,239 @@
+"""The batch loop, and the same steps one at a time for a replay. It is written once and compiled for each game.
+
+Policies are reached through addresses, so a new policy never recompiles the rules.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlab.engine.game import BASE_COLUMNS, Game, Turn
+from simlab.engine.moves import allows, count_moves, nth_move
+from simlab.engine.primitives import at, call, clear, place, same, spare, whole
+from simlab.engine.reach import inline
+from simlab.engine.records import Record, float64, int32, int64, make_record
+from simlab.engine.state import MOST_SEATS, Outcome, finish
+from simlab.engine.streams import Stream, below, game_key, mix, name_key, stream, streams_in, uniform
+
+_POLICY_STREAM = name_key("policy")
+_MISTAKE_STREAM = name_key("mistakes")
+AT_RANDOM = 0
+"""In place of an address: choose at random, with no call."""
+
+
+class Fault(IntEnum):
+    """Why the loop stopped short. A kernel returns these negated, so that none can be taken for a move."""
+
+    HALTED = 1
+    NO_MOVES = 2
+    BAD_SEAT = 3
+    ILLEGAL_MOVE = 4
+    BAD_ENDING = 5
+
+
+class Order(IntEnum):
+    """The single steps of a replay."""
+
+    BEGIN = 0
+    LIST_MOVES = 1
+    STEP = 2
+    RECORD = 3
+    RESHUFFLE = 4
+
+
+class Halt(Record):
+    raised = int64()
+
+
+class Job(Record):
+    """What the loop is to play, and how far it has come."""
+
+    seed = int64()
+    index = int64(doc="The game in play.")
+    stop = int64(doc="The index at which to stop.")
+    seats = int64()
+    hidden = int64(doc="The address of the hidden record, which no policy gets.")
+    row = int64(doc="The address of the row for the game in play.")
+    halt = int64(doc="The address of a `Halt`, which another thread may raise.")
+    choose = int64(MOST_SEATS, doc="The address of each seat's policy.")
+    peek = int64(MOST_SEATS, doc="The address of each cheating seat's look at the hidden record, or 0.")
+    mistake = int64(doc="The address of the game's way of making mistakes.")
+    mistake_rate = float64()
+    mistakes = stream()
+    order = int64()
+    move = int64(doc="The move to play in a replay, or the one that was refused.")
+
+
+class Entries(NamedTuple):
+    """A game's kernels, uncompiled. Each takes the job and the turn."""
+
+    play: Callable[[Job, Any], int]
+    obey: Callable[[Job, Any], int]
+
+
+@inline
+def _decide(job: Job, turn: Turn, hidden: Record) -> int:
+    """The checked move of the seat in turn, or a negated `Fault`."""
+    seat = turn.view.seat
+    if not 0 <= seat < job.seats:
+        return -Fault.BAD_SEAT
+    options = count_moves(turn.moves)
+    if options == 0:
+        return -Fault.NO_MOVES
+    if job.choose[seat] == AT_RANDOM:
+        move = nth_move(turn.moves, below(turn.rng, options))
+    else:
+        if job.peek[seat]:
+            call(job.peek[seat], turn, hidden)
+        move = call(job.choose[seat], turn, turn)
+    if job.mistake and allows(turn.moves, move) and uniform(job.mistakes) < job.mistake_rate and options > 1:
+        turn.intended = move
+        move = call(job.mistake, turn, turn)
+    if not allows(turn.moves, move):
+        job.move = move
+        return -Fault.ILLEGAL_MOVE
+    return move
+
+
+def any_other_move(turn: Turn) -> int:
+    """The mistake of a game that defines none."""
+    options = count_moves(turn.moves)
+    move = nth_move(turn.moves, below(turn.rng, options - 1))
+    return nth_move(turn.moves, options - 1) if move == turn.intended else move
+
+
+def _no_setup(rules: Any, view: Any, hidden: Any) -> None:
+    pass
+
+
+def _nothing(rules: Any, view: Any, hidden: Any, other: Any) -> None:
+    pass
+
+
+def entries(game: Game) -> Entries:
+    """The loop, bound to one game's rules."""
+    setup, legal, step = game.setup or _no_setup, game.legal, game.step
+    measure, reshuffle = game.measure or _nothing, game.reshuffle or _nothing
+    hidden_record, row_record, max_decisions = game.hidden, game.row_record, game.max_decisions
+    counters = make_record("Counters", {"columns": int32(len(game.columns))})
+    row_size, counts_actions = row_record._dtype.itemsize, bool(game.actions)
+    streams = np.array(streams_in(game.hidden), np.int64).reshape(-1, 2)
+    known_cause = np.isin(np.arange(128), [0, *game.cause_names])
+    column_of = np.zeros((game.moves + 63) // 64 * 64, np.int16)
+    for column, moves in enumerate(game.actions.values(), len(BASE_COLUMNS)):
+        column_of[list(moves)] = column
+
+    def seed_streams(hidden: Record, key: int) -> None:
+        for i in range(len(streams)):
+            at(place(hidden) + streams[i, 0], Stream).state = mix(key ^ streams[i, 1])
+
+    def begin(job: Job, turn: Turn, hidden: Record) -> None:
+        clear(turn.view)
+        clear(turn.notes)
+        clear(turn.memory)
+        clear(hidden)
+        clear(at(job.row, row_record))
+        turn.intended = 0
+        key = game_key(job.seed, job.index)
+        turn.rng.state = mix(key ^ _POLICY_STREAM)
+        job.mistakes.state = mix(key ^ _MISTAKE_STREAM)
+        seed_streams(hidden, key)
+        setup(turn.rules, turn.view, hidden)
+
+    @inline
+    def advance(turn: Turn, hidden: Record, row: Any, move: int) -> None:
+        row.decisions += 1
+        if counts_actions and column_of[move]:
+            at(place(row), counters).columns[column_of[move]] += 1
+        step(turn.rules, turn.view, hidden, move)
+        if row.decisions == max_decisions and turn.view.outcome == Outcome.PLAYING:
+            finish(turn.view, Outcome.TIMEOUT)
+
+    def record(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
+        view = turn.view
+        if not (
+            0 < view.outcome <= Outcome.TIMEOUT and view.length >= 0 and view.cause >= 0 and known_cause[view.cause]
+        ):
+            return -Fault.BAD_ENDING
+        measure(turn.rules, view, hidden, row)
+        row.outcome = view.outcome
+        row.cause = view.cause
+        row.winners = view.winners & ((1 << job.seats) - 1)
+        row.length = view.length
+        return 0
+
+    def play(job: Job, turn: Turn) -> int:
+        hidden, halt = at(job.hidden, hidden_record), at(job.halt, Halt)
+        while job.index < job.stop:
+            row = at(job.row, row_record)
+            begin(job, turn, hidden)
+            while turn.view.outcome == Outcome.PLAYING:
+                if halt.raised:
+                    return -Fault.HALTED
+                clear(turn.moves)
+                legal(turn.rules, turn.view, turn.moves)
+                move = _decide(job, turn, hidden)
+                if move < 0:
+                    return move
+                advance(turn, hidden, row, move)
+            if record(job, turn, hidden, row):
+                return -Fault.BAD_ENDING
+            job.index += 1
+            job.row += row_size
+        return 0
+
+    def obey(job: Job, turn: Turn) -> int:
+        hidden, row = at(job.hidden, hidden_record), at(job.row, row_record)
+        if job.order == Order.BEGIN:
+            begin(job, turn, hidden)
+        elif job.order == Order.LIST_MOVES:
+            clear(turn.moves)
+            legal(turn.rules, turn.view, turn.moves)
+        elif job.order == Order.STEP:
+            advance(turn, hidden, row, job.move)
+        elif job.order == Order.RESHUFFLE:
+            source = spare(turn.rng)
+            source.state = mix(job.move)
+            reshuffle(turn.rules, turn.view, hidden, source)
+            seed_streams(hidden, source.state)
+        else:
+            return record(job, turn, hidden, row)
+        return 0
+
+    return Entries(play, obey)
+
+
+def decide_entry(game: Game) -> Callable[[Job, Any], int]:
+    """One decision of a replay, as the loop makes it."""
+    hidden_record = game.hidden
+
+    def decide(job: Job, turn: Turn) -> int:
+        return _decide(job, turn, at(job.hidden, hidden_record))
+
+    return decide
+
+
+def policy_entry(choose: Callable[[Any], int], guarded: bool) -> Callable[[Any, Any], int]:
+    """A policy as a kernel. A user's is `guarded`: a policy that changed the view would change the game."""
+
+    def plain(turn: Turn, _: Turn) -> int:
+        return whole(choose(turn))
+
+    def watched(turn: Turn, _: Turn) -> int:
+        view, moves = spare(turn.view), spare(turn.moves)
+        move = whole(choose(turn))
+        if not (same(view, turn.view) and same(moves, turn.moves)):
+            raise RuntimeError("a policy must not change turn.view or turn.moves; try things on spare(turn.view)")
+        return move
+
+    return watched if guarded else plain
+
+
+def peek_entry(peek: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
+    def look(turn: Turn, hidden: Record) -> int:
+        peek(turn, hidden)
+        return 0
+
+    return look

@@ -1,0 +1,118 @@
+"""Operations that compile to a machine instruction or two.
+
+Each function here is the Python meaning of the operation, used when a rule runs uncompiled. The compiler swaps in the
+function of the same name from `intrinsics`.
+"""
+
+import copy as _copy
+import ctypes
+from typing import Any, TypeVar
+
+import numpy as np
+
+from simlab.engine.records import Record, address_of, wrap64
+
+R = TypeVar("R", bound=Record)
+_ALL = (1 << 64) - 1
+
+
+def popcount(bits: int) -> int:
+    """How many bits are set."""
+    return (bits & _ALL).bit_count()
+
+
+def lowest(bits: int) -> int:
+    """The position of the lowest set bit, or 64 if there is none."""
+    return (bits & -bits).bit_length() - 1 if bits & _ALL else 64
+
+
+def highest(bits: int) -> int:
+    """The position of the highest set bit, or -1 if there is none."""
+    return (bits & _ALL).bit_length() - 1
+
+
+def drop_lowest(bits: int) -> int:
+    """`bits` without its lowest set bit."""
+    return wrap64(bits & (bits - 1))
+
+
+def nth_bit(bits: int, n: int) -> int:
+    """The position of the set bit that has `n` set bits below it, or 64 if there are too few."""
+    for _ in range(n):
+        bits = drop_lowest(bits)
+    return lowest(bits)
+
+
+def shift_down(bits: int, places: int) -> int:
+    """`bits >> places`, filling with zeros even if bit 63 is set. `places` is 0 to 63."""
+    return wrap64((bits & _ALL) >> places)
+
+
+def wrapping_add(a: int, b: int) -> int:
+    """`a + b`, wrapping round at 64 bits. Compiled `+` is undefined when it overflows."""
+    return wrap64(a + b)
+
+
+def wrapping_mul(a: int, b: int) -> int:
+    """`a * b`, wrapping round at 64 bits."""
+    return wrap64(a * b)
+
+
+def high_product(a: int, b: int) -> int:
+    """The upper 64 bits of the unsigned product."""
+    return wrap64(((a & _ALL) * (b & _ALL)) >> 64)
+
+
+def clear(target: Any) -> None:
+    """Set a whole record, or a whole array field, to zeros."""
+    target._data[...] = np.zeros((), target._data.dtype)
+
+
+def copy(target: Any, source: Any) -> None:
+    """Overwrite a record, or an array field, with another of the same kind."""
+    target._data[...] = source._data
+
+
+def same(a: R, b: R) -> bool:
+    """Whether two records hold the same bytes."""
+    return bytes(a) == bytes(b)
+
+
+def spare(record: R) -> R:
+    """A copy of `record` on the stack. It lasts until the function that asked for it returns: never return it."""
+    return _copy.copy(record)
+
+
+def blank(kind: type[R]) -> R:
+    """A zeroed record on the stack. It lasts until the function that asked for it returns: never return it."""
+    return kind()
+
+
+def at(address: int, kind: type[R]) -> R:
+    """The record that lies at `address`."""
+    buffer = (ctypes.c_char * kind._dtype.itemsize).from_address(address)
+    return kind(np.frombuffer(buffer, kind._dtype).reshape(()))
+
+
+def place(record: Record) -> int:
+    """The address of `record`."""
+    return address_of(record)
+
+
+def whole(value: Any) -> int:
+    """`value`, which has to be a whole number: a policy's 2.5 must not become move 2."""
+    if not isinstance(value, int | np.integer):
+        raise TypeError(f"a policy must return a move, which is a whole number, not {value!r}")
+    return int(value)
+
+
+def call(address: int, first: Record, second: Record) -> int:
+    """Run the kernel of two records that lies at `address`."""
+    from simlab.engine.kernel import run_at
+
+    return run_at(address, first, second)
+
+
+def ask(turn: Any, policy: str) -> int:
+    """The move that one of the game's own policies would make. Give its name in quotes: `ask(turn, "skilled")`."""
+    return call(getattr(turn.delegates, policy), turn, turn)

@@ -1,0 +1,138 @@
+"""What a function reaches, and a fingerprint of all of it.
+
+Compiled code freezes every function, constant and record layout that it names, in whatever file they live. The
+fingerprint covers exactly those, by value, so it changes when and only when the compiled code would.
+"""
+
+import dis
+import enum
+import functools
+import hashlib
+import sys
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from simlab.engine.records import Record
+
+_KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Mark a function to be compiled into each of its callers."""
+    function.__dict__["simlab_inline"] = True
+    return function
+
+
+def is_library(module: str | None) -> bool:
+    """Whether numba has its own version of what the module holds."""
+    return (module or "user").partition(".")[0] in _KNOWN_TO_NUMBA
+
+
+def is_ours(function: Any) -> bool:
+    """Whether the function ships with simlab, whose tests run it with bounds checks so that runs need not."""
+    return (function.__module__ or "").startswith("simlab.")
+
+
+def source_function(value: Any) -> types.FunctionType | None:
+    """The Python function that simlab compiles for `value`, if there is one. A user's own `@njit` is seen through."""
+    if type(value).__name__ == "CPUDispatcher":
+        value = value.py_func
+    return value if isinstance(value, types.FunctionType) and not is_library(value.__module__) else None
+
+
+def _code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _code_objects(constant)
+
+
+@functools.cache
+def _global_names(code: types.CodeType) -> tuple[str, ...]:
+    steps = (step for part in _code_objects(code) for step in dis.get_instructions(part))
+    return tuple(sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"}))
+
+
+def globals_of(function: types.FunctionType) -> dict[str, Any]:
+    return {
+        name: function.__globals__[name] for name in _global_names(function.__code__) if name in function.__globals__
+    }
+
+
+def cells_of(function: types.FunctionType) -> list[Any]:
+    return [cell.cell_contents for cell in function.__closure__ or ()]
+
+
+def attributes_used(module: types.ModuleType, function: types.FunctionType) -> dict[str, Any]:
+    """The attributes of `module` that `function` may read."""
+    names = {name for part in _code_objects(function.__code__) for name in part.co_names}
+    return {name: vars(module)[name] for name in sorted(names & vars(module).keys())}
+
+
+class Fingerprints:
+    """Fingerprints of functions as they stand now. Make a new one after anything may have been edited."""
+
+    def __init__(self) -> None:
+        self._done: dict[types.FunctionType, str] = {}
+        self.strings: set[str] = set()
+        """Every string constant met on the way."""
+
+    @property
+    def functions(self) -> set[str]:
+        """The name of every function met on the way."""
+        return {function.__name__ for function in self._done}
+
+    def of(self, function: Any) -> str:
+        if function not in self._done:
+            self._done[function] = f"recursion into {function.__name__}"
+            parts = (
+                function.__code__,
+                function.__defaults__,
+                tuple(globals_of(function).items()),
+                tuple(cells_of(function)),
+                is_ours(function),
+                hasattr(function, "simlab_inline"),
+            )
+            self._done[function] = hashlib.sha256(self._text(parts, function, ()).encode()).hexdigest()
+        return self._done[function]
+
+    def _text(self, value: Any, user: types.FunctionType, inside: tuple[Any, ...]) -> str:
+        if function := source_function(value):
+            return self.of(function)
+        if isinstance(value, str):
+            self.strings.add(value)
+        if value is None or isinstance(value, str | bytes | int | float | complex | np.generic | np.dtype):
+            return repr(value)
+        if isinstance(value, tuple):
+            items = ",".join(self._text(item, user, inside) for item in value)
+            return f"{getattr(value, '_fields', '')}({items})"
+        if isinstance(value, frozenset):
+            return str(sorted(map(repr, value)))
+        if isinstance(value, np.ndarray):
+            return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+        if isinstance(value, types.CodeType):
+            code = (value.co_code, value.co_consts, value.co_names, value.co_freevars, value.co_exceptiontable)
+            return self._text((*code, value.co_varnames[: value.co_argcount]), user, inside)
+        if isinstance(value, types.ModuleType):
+            if is_library(value.__name__):
+                return value.__name__
+            return (
+                ""
+                if value in inside
+                else self._text(tuple(attributes_used(value, user).items()), user, (*inside, value))
+            )
+        if isinstance(value, type) and issubclass(value, Record):
+            return str(value._dtype)
+        if isinstance(value, type) and issubclass(value, enum.Enum):
+            return repr([(name, member.value) for name, member in value.__members__.items()])
+        if type(value).__module__.startswith("numba.core.types"):
+            return repr(value)
+        if wrapped := getattr(value, "_defn", None) or getattr(getattr(value, "_dispatcher", None), "py_func", None):
+            return self._text(wrapped, user, inside)  # a user's own @intrinsic or @vectorize
+        # What is left is either known to numba by its name, or something that numba refuses to compile.
+        name = getattr(value, "__qualname__", None) or getattr(value, "__name__", type(value).__qualname__)
+        module = getattr(value, "__module__", "")
+        return f"{module if is_library(module) else ''}.{name}{getattr(value, '_fields', '')}"

@@ -1,0 +1,95 @@
+"""Checks on a game's definition, made before any of it is compiled."""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import keyword
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from simlab.engine import reach, state
+from simlab.engine.records import Record
+from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.errors import SimlabError
+
+if TYPE_CHECKING:
+    from simlab.engine.game import Game
+
+MOST_MOVES = 65_536
+_ARGUMENTS = {
+    "setup": "rules, view, hidden",
+    "legal": "rules, view, moves",
+    "step": "rules, view, hidden, move",
+    "measure": "rules, view, hidden, row",
+    "reshuffle": "rules, view, hidden, stream",
+    "mistake": "turn",
+}
+# Settings and measures become columns beside these.
+_TAKEN = {"policy", "cards", "games", "wins", "losses", "draws", "timeouts", "seed", "index", "cell", "event_log"}
+_TAKEN |= {"outcome", "cause", "winners", "length", "decisions", "win_rate", "win_lo", "win_hi", MISTAKE_RATE.name}
+
+
+def validate(game: Game) -> None:
+    problems = [*_parts(game)] or [*_names(game), *_numbers(game)]
+    if problems:
+        raise SimlabError(f"The game '{game.name}' is not well defined:\n" + "\n".join(f"  - {p}" for p in problems))
+
+
+def takes(function: Any, arguments: str) -> bool:
+    """Whether `function` is a plain function that can be called with these arguments."""
+    source = reach.source_function(function)
+    if source is None:
+        return False
+    try:
+        inspect.signature(source).bind(*arguments.split(","))
+    except TypeError:
+        return False
+    return True
+
+
+def _parts(game: Game) -> Iterator[str]:
+    from simlab.engine.game import Policy
+
+    bases = {"view": state.View, "rules": state.Rules, "hidden": Record, "memory": Record, "scratch": Record}
+    for part, base in bases.items():
+        record = getattr(game, part)
+        if (record is not None or part != "rules") and not (isinstance(record, type) and issubclass(record, base)):
+            yield f"`{part}` must be a subclass of simlab.kit.{base.__name__}."
+    for part, arguments in _ARGUMENTS.items():
+        if (getattr(game, part) is not None or part in ("legal", "step")) and not takes(getattr(game, part), arguments):
+            yield f"`{part}` must be a plain function of ({arguments})."
+    if not all(isinstance(setting, Setting) for setting in game.settings):
+        yield "`settings` must be a list of Knob, Choice, Ruling, Names or Switches."
+    if not all(isinstance(policy, Policy) and takes(policy.choose, "turn") for policy in game.policies):
+        yield "`policies` must be a list of Policy(name, choose), where choose is a plain function of (turn)."
+    if not all(isinstance(cause, enum.IntEnum) and 1 <= cause <= 127 for cause in game.causes):
+        yield "The keys of `causes` must be members of an IntEnum, from 1 to 127."
+    if not isinstance(game.moves, int) or not 1 <= game.moves <= MOST_MOVES:
+        yield f"`moves` must be the number of different moves, from 1 to {MOST_MOVES:,}."
+
+
+def _names(game: Game) -> Iterator[str]:
+    columns = [*(setting.name for setting in game.settings), *(f"used_{name}" for name in game.actions), *game.measures]
+    policies = ["random", *(policy.name for policy in game.policies)]
+    for name in dict.fromkeys([*columns, *policies]):
+        if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+            yield f"'{name}' can't be a name: use letters, digits and underscores, starting with a letter."
+        elif columns.count(name) > 1 or policies.count(name) > 1 or (name in columns and name in _TAKEN):
+            yield f"The name '{name}' is already in use. Choose another."
+    if game.default_policy and game.default_policy not in policies:
+        yield f"`default_policy` must be one of: {', '.join(policies)}."
+    if bool(game.measures) != bool(game.measure):
+        yield "`measures` and `measure` go together: give both, or neither."
+
+
+def _numbers(game: Game) -> Iterator[str]:
+    seats = game.declared.get(game.seats) if isinstance(game.seats, str) else game.seats
+    low, high = (seats.low, seats.high) if isinstance(seats, Knob) else (seats, seats)
+    if not (isinstance(low, int) and isinstance(high, int) and 1 <= low and high <= state.MOST_SEATS):
+        yield f"`seats` must be a number from 1 to {state.MOST_SEATS}, or the name of a Knob within that range."
+    grouped = [move for moves in game.actions.values() for move in moves]
+    if len(set(grouped)) < len(grouped) or not all(0 <= move < game.moves for move in grouped):
+        yield f"`actions` must group moves from 0 to {game.moves - 1}, with no move in two groups."
+    if not 1 <= game.max_decisions < 2**31:
+        yield "`max_decisions` must be from 1 to 2,147,483,647."
