@@ -91,7 +91,7 @@ def blank(kind: type[R]) -> R:
 def at(address: int, kind: type[R]) -> R:
     """The record that lies at `address`."""
     buffer = (ctypes.c_char * kind._dtype.itemsize).from_address(address)
-    return kind(np.frombuffer(buffer, kind._dtype).reshape(()))
+    return kind(np.frombuffer(memoryview(buffer), kind._dtype).reshape(()))
 
 
 def place(record: Record) -> int:

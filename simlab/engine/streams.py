@@ -76,9 +76,10 @@ def streams_in(record: type[Record], path: str = "", start: int = 0) -> list[tup
     if record is Stream:
         return [(start, name_key(path))]
     found = []
+    layout: Any = record._dtype.fields
     for name, field in record._fields.items():
         if field.record:
-            kind, offset = record._dtype[name], (record._dtype.fields or {})[name][1]
+            kind, offset = layout[name]
             for i in range(kind.itemsize // field.base.itemsize):
                 found += streams_in(field.record, f"{path}/{name}/{i}", start + offset + i * field.base.itemsize)
     return found
