@@ -1,0 +1,1 @@
+"""We Destroyed the World; Now What?"""
