@@ -1,0 +1,1 @@
+"""A regular package, or else the `tests` package that pgx installs would hide this folder."""
