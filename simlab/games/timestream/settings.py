@@ -1,0 +1,48 @@
+"""The knobs and rulings of This Didn't Happen."""
+
+from simlab.games.timestream.state import MOST_HAND, MOST_PLAYERS, Bar
+from simlab.kit import Knob, Names, Ruling, Switches
+
+APOCALYPSE = Names(
+    "apocalypse", lambda deck: list(deck.pairs), "The Apocalypse to face. A first game uses The Hungry Monster."
+)
+CHARACTERS = Names(
+    "characters",
+    lambda deck: [character.name for character in deck.characters],
+    "Who sits in each seat, from the first. Seats left over get random characters.",
+)
+
+SETTINGS = (
+    Knob("players", 2, 1, MOST_PLAYERS, "How many play."),
+    Knob(
+        "machine_health",
+        lambda settings: 10 - 2 * settings["players"],
+        1,
+        100,
+        "The Time Machine's actual starting health. Unless set, 8 less 2 for each player after the first.",
+    ),
+    Knob(
+        "repair_cap",
+        lambda settings: max(8, settings["machine_health"]),
+        1,
+        100,
+        "The health past which the machine can't be mended. Unless set, 8 or the starting health if that is higher.",
+    ),
+    Knob("hand_limit", 3, 1, MOST_HAND, "The Resource cards that a character may hold."),
+    Knob("starting_resources", 0, 0, MOST_HAND, "The Resource cards that each character starts with."),
+    APOCALYPSE,
+    CHARACTERS,
+    Knob("max_rounds", 60, 1, 1000, "A game still going after this many rounds is a timeout.", step=10),
+    Ruling("start", ("lunar", "great_war", "medieval"), "The era on whose first tile machine and characters start."),
+    Ruling("machine_travels", (False, True), "Whether the machine goes along with a character who leaves from it."),
+    Ruling("apocalypse_match", ("count", "set"), "Whether a symbol shown twice on the Apocalypse is needed twice."),
+    Ruling("cascade_scope", ("stream", "era"), "Whether reds act on all later tiles, or on their own era's alone."),
+    Ruling("end_support", ("printed", "modified"), "Whether cards under a tile change the blacks that support an End."),
+    Ruling("lunar_end", ("dormant", "live"), "Whether the Lunar End can turn apocalyptic while it is set aside."),
+    Ruling("unsupported_end", ("redeal", "apocalyptic"), "What becomes of an End that has no support at setup."),
+    Ruling("lost_heals", (False, True), "Whether being Lost in Time clears the injury."),
+    Ruling("cache_direction", ("later", "earlier"), "Where a player 'ahead of you' is, for Cache Resources."),
+    Ruling("paradox_timing", ("next_round", "immediate"), "When a drawn Paradox can first be active."),
+    Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),
+    Knob("search_budget", 100, 1, 100_000, "The imagined games that `expert` may play for a decision.", policy=True),
+)

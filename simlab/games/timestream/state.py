@@ -1,0 +1,264 @@
+"""The records of This Didn't Happen.
+
+A *place* is `6 * era + column`: columns 0 to 4 are tiles, and column 5 is the era's End. Sets of places, seats, symbols
+and cards are bitmasks. A *tally* counts symbols: bit `16 * k + s` is set if symbol s is there more than k times.
+"""
+
+from enum import IntEnum
+
+from simlab import kit
+from simlab.kit import flag, int8, int16, int32, int64, stream
+
+ERAS = 3
+ROW = 6
+END_COLUMN = 5
+PLACES = ERAS * ROW
+LAST_PLACE = PLACES - 1
+"""Holds the Apocalypse, or the Lunar End once that is removed."""
+ERA_TILES = 0b011111
+TILES = ERA_TILES | ERA_TILES << ROW | ERA_TILES << 2 * ROW
+ENDS = (1 << PLACES) - 1 & ~TILES
+NONE = -1
+
+MOST_PLAYERS = 4
+MOST_HAND = 6
+HAND_SLOTS = 2 * MOST_HAND
+"""A hand can pass its limit for a moment, when a cache arrives."""
+MOST_SYMBOLS = 15
+MOST_REPEATS = 4
+LANE = 16
+SYMBOLS = (1 << MOST_SYMBOLS) - 1
+MOST_CARDS = 60
+"""Of tile cards in an era, of Ends in an era, of Events and of Paradoxes."""
+STACK = 40
+"""The most Resource cards in an era. A Resource card's number is `STACK * era` plus its position in its era."""
+MOST_APOCALYPSES = 24
+MOST_CHARACTERS = 24
+MOST_STEPS = 15
+INJURED_SIDE = 2
+
+
+class Era(IntEnum):
+    MEDIEVAL = 0
+    GREAT_WAR = 1
+    LUNAR = 2
+
+
+class Phase(IntEnum):
+    """The phases that hold decisions. Experience History and Time Moves On run between EVENTS and TRAVEL."""
+
+    SETUP = 0
+    TRAVEL = 1
+    ACTIONS = 2
+    MODES = 3
+    EVENTS = 4
+
+
+class Stage(IntEnum):
+    """What is being decided."""
+
+    POSE = 0
+    TRAVEL = 1
+    ACTION = 2
+    GIFT = 3
+    MODE = 4
+    TEST = 5
+    DISCARD = 6
+    PEEK = 7
+
+
+class Bar(IntEnum):
+    """What can be forbidden, as bit positions. `without` takes those up to ROTATE."""
+
+    GATHER = 0
+    RESEARCH = 1
+    REST = 2
+    CACHE = 3
+    REPAIR = 4
+    INTERVENE = 5
+    PROTECT = 6
+    SACRIFICE = 7
+    TRAVEL = 8
+    EXCHANGE = 9
+    ROTATE = 10
+    TESTS = 11
+    HISTORY = 12
+    DRIFT = 13
+
+
+class Twist(IntEnum):
+    """What a Paradox can do besides barring, as bit positions after those of `Bar`."""
+
+    HARM = 14
+    RUSH = 15
+
+
+class Effect(IntEnum):
+    """One step of an Event. `BAR + b` bars the `Bar` b."""
+
+    DONE = 0
+    DAMAGE = 1
+    HEAL = 2
+    DRAW = 3
+    DISCARD = 4
+    FORWARD = 5
+    BACK = 6
+    PEEK = 7
+    HARM = 8
+    MEND = 9
+    PARADOX = 10
+    FLIP = 11
+    LOST = 12
+    BAR = 13
+
+
+class Cause(IntEnum):
+    SAVED = 1
+    APOCALYPSE_STOOD = 2
+    END_STOOD = 3
+    BOTH_STOOD = 4
+    OUT_OF_ROUNDS = 5
+
+
+class Event(IntEnum):
+    """What the rules tell a replay, with the numbers that go with each. The move itself is not told."""
+
+    ROUND = 1  # round, the active Paradox or NONE
+    DREW = 2  # seat, Resource card
+    DISCARDED = 3  # seat, Resource card
+    SAW = 4  # seat, tile, reds
+    ALTERED = 5  # tile, reds
+    REVERTED = 6  # tile
+    RETURNED = 7  # tile, the Resource card that went from under it to its stack
+    FLIPPED = 8  # seat, Portrait
+    END_TURNED = 9  # era
+    END_RESTORED = 10  # era
+    APOCALYPSE_REMOVED = 11  # the seats that were in it
+    APOCALYPSE_RETURNED = 12
+    PARADOX_DRAWN = 13  # Paradox, whether it is active at once
+    MACHINE_HARMED = 14  # health left; 0 is destroyed
+    MACHINE_MENDED = 15  # health
+    EVENT_DRAWN = 16  # seat, Event, era
+    TESTED = 17  # seat, whether passed, whether there was a choice
+    INJURED = 18  # seat
+    HEALED = 19  # seat
+    LOST_IN_TIME = 20  # seat, place
+    MOVED = 21  # seat, place: by an Event
+    BARRED = 22  # seat, Bar
+    EXPOSED = 23  # seat or NONE for the machine, place: about to be damaged by the Apocalypse or an apocalyptic End
+    TIME_MOVED = 24  # the machine's place
+
+
+class Rules(kit.Rules):
+    """The settings and the cards. A ruling holds the position of its reading: 0 is the default."""
+
+    players = int64()
+    machine_health = int64()
+    repair_cap = int64()
+    hand_limit = int64()
+    starting_resources = int64()
+    max_rounds = int64()
+    search_budget = int64()
+    without = int64(doc="A bit for each `Bar` that is switched off.")
+    start_era = int64(doc="The `Era` that `start` names.")
+    machine_travels = flag()
+    lost_heals = flag()
+    match_as_set = flag(doc="apocalypse_match=set")
+    cascade_in_era = flag(doc="cascade_scope=era")
+    support_modified = flag(doc="end_support=modified")
+    lunar_end_live = flag(doc="lunar_end=live")
+    redeal = flag(doc="unsupported_end=redeal")
+    cache_earlier = flag(doc="cache_direction=earlier")
+    paradox_at_once = flag(doc="paradox_timing=immediate")
+    chosen_apocalypse = int8(2, doc="The top and bottom card that `apocalypse` names, or NONE.")
+    chosen_characters = int8(MOST_PLAYERS, doc="The character that `characters` names for each seat, or NONE.")
+
+    symbols = int64(doc="How many symbols there are.")
+    tile_cards = int64(ERAS, doc="How many tile cards each era has.")
+    tile_blacks = int16(ERAS, MOST_CARDS, doc="Each tile card's black face.")
+    tile_reds = int16(ERAS, MOST_CARDS, doc="Each tile card's red face.")
+    end_cards = int64(ERAS, doc="How many End cards each era has.")
+    end_blacks = int16(ERAS, MOST_CARDS, doc="Each End card's blacks.")
+    apocalypse_cards = int64(doc="How many Apocalypse cards there are.")
+    apocalypse_tally = int64(MOST_APOCALYPSES, MOST_APOCALYPSES, doc="By top and bottom card, the tally to be matched.")
+    resource_cards = int64(ERAS, doc="How many Resource cards each era has.")
+    resource_blacks = int16(ERAS * STACK, doc="Each Resource card's blacks.")
+    supplied = int64(doc="The symbols that some Resource card shows.")
+    event_cards = int64(doc="How many Event cards there are.")
+    tested = int64(ERAS, doc="The Events whose section for each era has a Test.")
+    steps = int8(MOST_CARDS, ERAS, 2, MOST_STEPS + 1, doc="By Event, era and whether failed: `Effect`s up to DONE.")
+    paradox_cards = int64(doc="How many Paradox cards there are.")
+    paradox_rules = int32(MOST_CARDS, doc="Each Paradox's `Bar` and `Twist` bits.")
+    character_cards = int64(doc="How many characters there are.")
+    passes = int64(MOST_CHARACTERS, 2, 3, ERAS, doc="By character, Portrait, Mode (2: injured) and era: Tests met.")
+
+
+class View(kit.View):
+    """What the table can see. `length` is the round."""
+
+    stage = int8(doc="The `Stage`: what is being decided.")
+    phase = int8(doc="The `Phase`.")
+    order = int8(MOST_PLAYERS, doc="The seats in this phase's turn order.")
+    turns_begun = int8(doc="How many of them have begun their turn in this phase.")
+    exchanges = int8(doc="The exchanges made so far in this turn.")
+    receiver = int8(doc="At a GIFT decision, the seat that gets the cards.")
+    event = int8(doc="The Event being resolved, or NONE.")
+    event_era = int8(doc="The era of its section.")
+    event_failed = int8(doc="1 if its Test was failed.")
+    event_step = int8(doc="How many of its steps have begun.")
+
+    machine = int8(doc="The Time Machine's place.")
+    health = int8(doc="The Time Machine's health; 0 once it is destroyed.")
+
+    place = int8(MOST_PLAYERS, doc="Each seat's place.")
+    character = int8(MOST_PLAYERS, doc="Each seat's character.")
+    portrait = int8(MOST_PLAYERS, doc="Each seat's Portrait, 0 or 1.")
+    mode = int8(MOST_PLAYERS, doc="Each seat's Mode, 0 or 1. It is kept through an injury.")
+    injured = flag(MOST_PLAYERS, doc="Whether each seat is injured.")
+    held = int8(MOST_PLAYERS, doc="How many Resource cards each seat holds.")
+    hand = int8(MOST_PLAYERS, HAND_SLOTS, doc="Each seat's Resource cards, lowest number first, then zeros.")
+    barred = int16(MOST_PLAYERS, doc="The `Bar` bits that an Event has put on each seat.")
+    erased = int8(doc="The seats that were in the Apocalypse when it was removed.")
+
+    top = int8(PLACES, doc="The card that shows at each place: a tile card or an End card of that era.")
+    printed = int16(PLACES, doc="The blacks printed on each tile and End.")
+    protection = int16(PLACES, doc="The blacks of the cards that protect each tile.")
+    intervention = int16(PLACES, doc="The blacks of the cards that intervene on each tile.")
+    blacks = int16(PLACES, doc="Each tile's blacks as they stand: printed and protection, less intervention.")
+    reds = int16(PLACES, doc="Each tile's reds if they have been seen, and otherwise 0.")
+    known = int32(doc="The tiles whose reds have been seen.")
+    altered = int32(doc="The tiles that are altered.")
+    turned = int32(doc="The Ends that are apocalyptic, by place. The Lunar End is place 17 even while set aside.")
+    apocalypse = int8(2, doc="The Apocalypse's top and bottom card.")
+    demand = int64(doc="The tally of reds that removes the Apocalypse.")
+    missing = int64(doc="The tally of those that no altered tile shows yet; 0 while the Apocalypse is removed.")
+
+    stack = int64(ERAS, doc="The cards in each era's Resource stack, by position in the era. A stack has no order.")
+    under = int8(
+        ERAS * STACK, doc="For each Resource card: 1 + the tile it intervenes on, -1 - the one it protects, or 0."
+    )
+    paradoxes = int64(doc="The Paradoxes drawn so far.")
+    paradox = int8(doc="The active Paradox, or NONE.")
+    in_force = int32(doc="The `Bar` and `Twist` bits that hold for everyone: the active Paradox's, and `without`.")
+
+    longest_cascade = int8(doc="The most tiles that one action has altered.")
+    ends_turned = int16(doc="How often an End has turned apocalyptic.")
+    times_lost = int32(doc="How often a character has been Lost in Time.")
+    apocalypse_returns = int16(doc="How often the Apocalypse has come back.")
+    rounds_exposed = int16(doc="The rounds in which the machine was damaged by the place where it stood.")
+    exposed_repairs = int16(doc="The Repair actions made in the Apocalypse or on an apocalyptic End.")
+    destroyed_in = int16(doc="The round in which the machine was destroyed, or 0.")
+
+
+class Hidden(kit.Record):
+    """What nobody at the table knows."""
+
+    bottom = int8(PLACES, doc="The tile card under each tile.")
+    reds = int16(PLACES, doc="Its reds.")
+    deal = stream(ERAS)
+    apocalypse = stream()
+    characters = stream()
+    resources = stream(ERAS)
+    events = stream(MOST_PLAYERS)
+    paradoxes = stream()
+    active_paradox = stream()
