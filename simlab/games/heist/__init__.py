@@ -1,1 +1,38 @@
-"""We Destroyed the World; Now What?"""
+"""We Destroyed the World; Now What? by Daniel Baracotti, Lars Kalthoff, Sebastião Casaleiro and Theodore Menezes."""
+
+from simlab.games.heist import rules
+from simlab.games.heist.cards import CARDS
+from simlab.games.heist.choices import legal
+from simlab.games.heist.moves import ACTIONS, Move
+from simlab.games.heist.prepare import prepare
+from simlab.games.heist.settings import SETTINGS
+from simlab.games.heist.state import SEATS, Cause, Hidden, Rules, View
+from simlab.kit import Game
+
+GAME = Game(
+    name="heist",
+    title="We Destroyed the World; Now What?",
+    seats=SEATS,
+    cooperative=True,
+    length_unit="pools",
+    settings=SETTINGS,
+    view=View,
+    hidden=Hidden,
+    rules=Rules,
+    moves=int(Move.END),
+    setup=rules.setup,
+    legal=legal,
+    step=rules.step,
+    reshuffle=rules.reshuffle,
+    causes={
+        Cause.CAUGHT: "The IDPD reached its target with movement left.",
+        Cause.TILE_TURNED: "The IDPD turned over a tile with a player on it.",
+        Cause.CRYSTAL_LOST: "The IDPD turned over a tile whose crystal had not been collected.",
+        Cause.GOAL_TURNED: "The IDPD turned over GOAL.",
+    },
+    actions=ACTIONS,
+    measures=rules.MEASURES,
+    measure=rules.measure,
+    cards=CARDS,
+    prepare=prepare,
+)

@@ -5,6 +5,8 @@ Tiles on the table are numbered in the order laid, so a set of tiles is one word
 
 from enum import IntEnum
 
+import numpy as np
+
 from simlab import kit
 from simlab.kit import flag, int8, int16, int32, int64
 
@@ -26,8 +28,8 @@ class Side(IntEnum):
     WEST = 3
 
 
-DX = (0, 1, 0, -1)
-DY = (1, 0, -1, 0)
+DX = np.array([0, 1, 0, -1], np.int8)
+DY = np.array([1, 0, -1, 0], np.int8)
 
 
 class Shape(IntEnum):
@@ -104,6 +106,7 @@ class Rules(kit.Rules):
     copies = int8(KINDS, doc="How many tile cards of each kind the game has.")
     start_exits = int8(doc="The exits of START.")
     goal_exits = int8(doc="The exits of GOAL.")
+    ability_cost = int8(SEATS, doc="The AP for each `Role`'s ability; more than any pool holds if it is switched off.")
     crossing = int64(doc="The movement that takes the IDPD through the barrier and onto the tile beyond.")
 
 
@@ -112,6 +115,7 @@ class View(kit.View):
 
     pool = int8(doc="The AP left in the pool.")
     acted = flag(doc="Whether the player in turn has spent AP in this turn, and so may pass.")
+    last_move = int16(doc="The latest move, or 0 before the first.")
     idpd = int8(doc="The IDPD's tile, or -1 while it is outside.")
     holders = int8(doc="A bit for each seat that holds a crystal.")
     tiles = int8(doc="How many tiles are on the table. START is tile 0, GOAL is tile 1, and the rest follow as laid.")

@@ -1,0 +1,111 @@
+"""What the player in turn may do."""
+
+from typing import Any
+
+import numpy as np
+
+from simlab.games.heist.board import enterable, fitting, open_sides, region, steps_for
+from simlab.games.heist.moves import CARDS, PAIRS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
+from simlab.games.heist.settings import GlitchReach, Optional, Role
+from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, View
+from simlab.kit import allow, allow_bits, count_moves, inline
+
+PLAIN = (1 << SHAPES) - 1
+"""The bits of the kinds that show no crystal."""
+PATTERNS = np.array(
+    [sum(1 << exits for exits in range(1, 16) if shapes >> int(SHAPE_OF[exits]) & 1) for shapes in range(PLAIN + 1)]
+)
+"""For each set of shapes, a bit for each pattern of exits that one of them can be turned to."""
+# Multiplying a set of cards by one of these repeats it in the row of trades of each shape in the set.
+_ROWS = np.array([sum(1 << CARDS * i for i in range(SHAPES) if shapes >> i & 1) for shapes in range(PLAIN + 1)])
+
+
+@inline
+def legal(rules: Rules, view: View, moves: Any) -> None:
+    _allow_steps(rules, view, moves)
+    _allow_places(rules, view, moves)
+    allow_bits(moves, Move.DRAW, int(can_draw(rules, view, view.seat)))
+    role = view.role[view.seat]
+    if view.pool >= rules.ability_cost[role]:
+        if role == Role.DETECTOR:
+            _allow_searches(rules, view, moves)
+        elif role == Role.GLITCH:
+            _allow_teleports(rules, view, moves)
+        elif role == Role.SHIELD:
+            _allow_barriers(view, moves)
+        else:
+            _allow_trades(rules, view, moves)
+    if view.acted:
+        allow(moves, Move.PASS)
+    elif count_moves(moves) == 0:
+        allow(moves, Move.BURN)
+
+
+def has_room(rules: Rules, view: View, seat: int) -> bool:
+    return bool(view.hand_size[seat] < rules.hand_limit)
+
+
+def can_draw(rules: Rules, view: View, seat: int) -> bool:
+    return bool(has_room(rules, view, seat) & (view.deck_size > 0) & (rules.without & Optional.DRAW == 0))
+
+
+@inline
+def landings(rules: Rules, view: View, seat: int) -> int:
+    """The tiles that this player may be teleported to."""
+    here = view.position[seat]
+    tiles = enterable(rules, view, seat) & ~(1 << here)
+    if rules.glitch_reach == GlitchReach.CONNECTED:
+        tiles &= region(view, here, view.face_up)
+    return int(tiles)
+
+
+@inline
+def _allow_steps(rules: Rules, view: View, moves: Any) -> None:
+    here, tiles, sides = view.position[view.seat], steps_for(rules, view, view.seat), 0
+    for side in range(SIDES):
+        sides |= (tiles >> (view.beside[here, side] & 63) & 1) << side  # NONE reads bit 63, which no tile has
+    allow_bits(moves, Move.STEP, sides)
+
+
+@inline
+def _allow_places(rules: Rules, view: View, moves: Any) -> None:
+    here, kinds = view.position[view.seat], view.hand_kinds[view.seat]
+    sides = open_sides(view, here)
+    plain, crystal = PATTERNS[kinds & PLAIN], PATTERNS[kinds >> SHAPES]
+    for side in range(SIDES):
+        fits = fitting(rules, view, here, side) if sides >> side & 1 else 0
+        allow_bits(moves, place_move(side, 0, 0), plain & fits)
+        allow_bits(moves, place_move(side, 0, 1), crystal & fits)
+
+
+def _allow_searches(rules: Rules, view: View, moves: Any) -> None:
+    if has_room(rules, view, view.seat):
+        kinds = 0
+        for kind in range(KINDS):
+            kinds |= (view.deck[kind] > 0) << kind
+        allow_bits(moves, Move.SEARCH, kinds)
+
+
+def _allow_teleports(rules: Rules, view: View, moves: Any) -> None:
+    for seat in range(SEATS):
+        allow_bits(moves, teleport_move(seat, 0), landings(rules, view, seat))
+
+
+def _allow_barriers(view: View, moves: Any) -> None:
+    for side in range(SIDES):
+        allow_bits(moves, barrier_move(side), int(view.beside[view.position[view.seat], side] != NONE))
+
+
+def _allow_trades(rules: Rules, view: View, moves: Any) -> None:
+    holders = view.holders if rules.trade_crystals else 0
+    for first, second in PAIRS:
+        offered, wanted = view.hand_kinds[first], view.hand_kinds[second]
+        first_holds, second_holds = holders >> first & 1, holders >> second & 1
+        for_crystal = second_holds << CRYSTAL_CARD
+        if first_holds:
+            tiles = wanted if has_room(rules, view, first) else 0
+            allow_bits(moves, trade_move(first, CRYSTAL_CARD, second, 0), for_crystal or tiles)
+        elif has_room(rules, view, second):
+            wanted |= for_crystal
+        allow_bits(moves, trade_move(first, 0, second, 0), _ROWS[offered & PLAIN] * wanted)
+        allow_bits(moves, trade_move(first, SHAPES, second, 0), _ROWS[offered >> SHAPES] * wanted)

@@ -1,0 +1,163 @@
+"""The IDPD: whom it hunts, by which route, and what it does on the way."""
+
+from simlab.games.heist.actions import begin_turn, seats_on
+from simlab.games.heist.board import unbarred
+from simlab.games.heist.settings import AfterIdpd, BarrierRule, NoRoute
+from simlab.games.heist.state import GOAL, MOST_TILES, NONE, SEATS, SIDES, Cause, Event, Rules, Tally, View
+from simlab.kit import Outcome, Record, blank, clear, drop_lowest, finish, inline, int8, int16, lowest, popcount, tell
+
+
+class Hunt(Record):
+    """The IDPD's target and route. Neither depends on the roll."""
+
+    target = int8(doc="A seat, or NONE if the IDPD stands still.")
+    steps = int8()
+    route = int8(MOST_TILES, doc="The tiles that it would enter, in order.")
+
+
+class Costs(Record):
+    of = int16(MOST_TILES, doc="Twice the cost of the route to each tile, plus 1 if that goes through the barrier.")
+
+
+def _flood(rules: Rules, view: View, source: int, wanted: int, costs: Costs) -> int:
+    """Cost the routes from `source`, nearest first, until a `wanted` tile is met. Returns the tiles costed."""
+    far_side = view.barrier if view.barrier and view.links[lowest(view.barrier)] & view.barrier else 0
+    free, crossed = 1 << source, 0  # the ring of tiles at this cost: without the barrier, and through it
+    seen, cost, due = free, 0, 0
+    while free or crossed or cost < due:
+        if free & far_side and not due:
+            due = cost + rules.crossing
+        free = _widen(view, free, 2 * cost, costs)
+        crossed = _widen(view, crossed, 2 * cost + 1, costs)
+        if seen & wanted:
+            break
+        cost += 1
+        free &= ~seen
+        crossed = (crossed | (far_side if cost == due else 0)) & ~seen & ~free
+        seen |= free | crossed
+    return seen
+
+
+@inline
+def _widen(view: View, ring: int, cost: int, costs: Costs) -> int:
+    beyond = 0
+    while ring:
+        costs.of[lowest(ring)] = cost
+        beyond |= unbarred(view, lowest(ring))
+        ring = drop_lowest(ring)
+    return beyond
+
+
+def _nearest(rules: Rules, view: View, seats: int, costs: Costs) -> int:
+    """The nearest of these seats, or NONE if the IDPD can reach none of them."""
+    tiles = 0
+    for seat in range(SEATS):
+        tiles |= (seats >> seat & 1) << view.position[seat]
+    reached = _flood(rules, view, view.idpd, tiles, costs)
+    best = NONE
+    for seat in range(SEATS):
+        tile = view.position[seat]
+        if seats >> seat & reached >> tile & 1 and (best == NONE or costs.of[tile] < costs.of[view.position[best]]):
+            best = seat
+    return best
+
+
+def plan_hunt(rules: Rules, view: View, hunt: Hunt) -> None:
+    most = max(view.spent[0], view.spent[1], view.spent[2], view.spent[3])
+    spenders = 0
+    for seat in range(SEATS):
+        spenders |= (view.spent[seat] == most) << seat
+    costs = blank(Costs)
+    hunt.target = _nearest(rules, view, spenders, costs)
+    tell(rules, Event.TARGETED, lowest(spenders) if hunt.target == NONE else hunt.target, most)
+    if hunt.target == NONE:
+        if rules.no_route == NoRoute.RETARGET:
+            hunt.target = _nearest(rules, view, ~spenders, costs)
+        tell(rules, Event.NO_ROUTE, hunt.target)
+    hunt.steps = 0
+    if hunt.target != NONE:
+        _plot_route(rules, view, hunt, costs)
+
+
+def _plot_route(rules: Rules, view: View, hunt: Hunt, costs: Costs) -> None:
+    here, end = view.idpd, view.position[hunt.target]
+    costed = _flood(rules, view, end, 1 << here, costs)
+    while here != end:
+        for side in range(SIDES):
+            tile = view.beside[here, side]
+            if tile != NONE and (view.links[here] & costed) >> tile & 1:
+                toll = 2 * rules.crossing + 1 if is_barred(view, here, tile) else 2
+                if costs.of[tile] + toll == costs.of[here]:
+                    break
+        here = hunt.route[hunt.steps] = tile
+        hunt.steps += 1
+
+
+@inline
+def is_barred(view: View, tile: int, other: int) -> bool:
+    return bool(view.barrier == 1 << tile | 1 << other)
+
+
+def movement_for(rules: Rules, view: View, die: int) -> int:
+    return int(max(0, die + rules.idpd_bonus + rules.crystal_bonus * popcount(view.holders)))
+
+
+@inline
+def breaks_barrier(rules: Rules, die: int, movement: int) -> bool:
+    """Whether the IDPD, at the barrier with this movement left, gets it down."""
+    shown = die >= rules.barrier_strength or rules.barrier_rule != BarrierRule.NATURAL_ROLL
+    return bool(shown and movement >= rules.barrier_strength)
+
+
+def pursue(rules: Rules, view: View, hunt: Hunt, die: int, tally: Tally) -> None:
+    """Move the IDPD along its route, as far as this roll takes it."""
+    movement = movement_for(rules, view, die)
+    for i in range(hunt.steps):
+        here, tile = view.idpd, hunt.route[i]
+        if movement == 0:
+            return
+        if not is_barred(view, here, tile):
+            movement -= 1
+        elif breaks_barrier(rules, die, movement):
+            view.barrier = 0
+            tally.barrier_breaks += 1
+            tell(rules, Event.BROKEN, here, tile)
+            movement -= rules.crossing
+            if movement < 0:
+                return
+        else:
+            tally.barrier_holds += 1
+            tell(rules, Event.HELD, here, tile, movement)
+            return
+        _turn_over(rules, view, here)
+        if view.outcome != Outcome.PLAYING:
+            return
+        view.idpd = tile
+        tell(rules, Event.ADVANCED, here, tile)
+    if movement > 0 and hunt.target != NONE:
+        _lose(rules, view, Cause.CAUGHT, hunt.target)
+
+
+def _turn_over(rules: Rules, view: View, tile: int) -> None:
+    view.face_up &= ~(1 << tile)
+    tell(rules, Event.TURNED, tile)
+    if seats_on(view, tile):
+        _lose(rules, view, Cause.TILE_TURNED, lowest(seats_on(view, tile)))
+    elif view.crystals >> tile & 1:
+        _lose(rules, view, Cause.CRYSTAL_LOST, NONE)
+    elif tile == GOAL:
+        _lose(rules, view, Cause.GOAL_TURNED, NONE)
+
+
+def _lose(rules: Rules, view: View, cause: int, seat: int) -> None:
+    finish(view, Outcome.LOSS, cause)
+    tell(rules, Event.LOST, cause, view.idpd, seat)
+
+
+def refill(rules: Rules, view: View) -> None:
+    """Begin the next pool."""
+    view.length += 1
+    view.pool = rules.ap_pool
+    clear(view.spent)
+    begin_turn(rules, view, (view.seat + (1 if rules.after_idpd == AfterIdpd.ONWARD else SEATS - 1)) % SEATS)
+    tell(rules, Event.REFILLED, view.length, view.seat)
