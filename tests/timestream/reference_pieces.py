@@ -1,0 +1,99 @@
+"""The pieces of the plain-Python reference: settings, places, players and moves."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tests.timestream.reference_cards import Card, Character
+
+
+@dataclass(frozen=True)
+class Settings:
+    players: int = 2
+    machine_health: int = 6
+    repair_cap: int = 8
+    hand_limit: int = 3
+    starting_resources: int = 0
+    apocalypse: str | None = None
+    characters: tuple = ()
+    max_rounds: int = 60
+    start: str = "lunar"
+    machine_travels: bool = False
+    apocalypse_match: str = "count"
+    cascade_scope: str = "stream"
+    end_support: str = "printed"
+    lunar_end: str = "dormant"
+    unsupported_end: str = "redeal"
+    lost_heals: bool = False
+    cache_direction: str = "later"
+    paradox_timing: str = "next_round"
+    without: tuple = ()
+
+
+@dataclass(eq=False)
+class Tile:
+    name: str
+    era: str
+    top: Card
+    bottom: Card
+    seen: bool = False
+    altered: bool = False
+    protecting: list = field(default_factory=list)
+    intervening: list = field(default_factory=list)
+
+    @property
+    def reds(self):
+        return self.bottom.reds
+
+    @property
+    def blacks(self):
+        return (self.top.blacks | blacks_of(self.protecting)) - blacks_of(self.intervening)
+
+
+@dataclass(eq=False)
+class End:
+    """The last place of an era. The Lunar one is the Apocalypse's place for as long as that stands."""
+
+    name: str
+    era: str
+    card: Card
+    apocalyptic: bool = False
+
+
+@dataclass(eq=False)
+class Player:
+    seat: int
+    character: Character
+    place: Tile | End
+    portrait: int = 0
+    mode: int = 0
+    injured: bool = False
+    erased: bool = False
+    hand: list = field(default_factory=list)
+    bars: set = field(default_factory=set)
+
+    @property
+    def assets(self):
+        below = self.character.injured if self.injured else self.character.modes[self.mode]
+        return self.character.portraits[self.portrait] + below
+
+
+class Choice(NamedTuple):
+    """One thing that a player may do, with whatever it names."""
+
+    verb: str
+    place: Tile | End | None = None
+    card: Card | None = None
+    cards: tuple = ()
+    other: Player | None = None
+    taken: Card | None = None
+    pose: tuple = ()
+
+
+class Question(NamedTuple):
+    player: Player
+    topic: str
+    choices: list
+
+
+def blacks_of(cards):
+    return frozenset().union(*(card.blacks for card in cards))
