@@ -4,6 +4,9 @@ from simlab.games.heist import rules
 from simlab.games.heist.cards import CARDS
 from simlab.games.heist.choices import legal
 from simlab.games.heist.moves import ACTIONS, Move
+from simlab.games.heist.policies import POLICIES
+from simlab.games.heist.policies.mistakes import mistake
+from simlab.games.heist.policies.plan import Plan
 from simlab.games.heist.prepare import prepare
 from simlab.games.heist.settings import SETTINGS
 from simlab.games.heist.state import SEATS, Cause, Hidden, Rules, View
@@ -23,6 +26,10 @@ GAME = Game(
     setup=rules.setup,
     legal=legal,
     step=rules.step,
+    policies=POLICIES,
+    default_policy="skilled",
+    memory=Plan,
+    mistake=mistake,
     reshuffle=rules.reshuffle,
     causes={
         Cause.CAUGHT: "The IDPD reached its target with movement left.",

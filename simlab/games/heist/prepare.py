@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.games.heist.cards import Deck
+from simlab.games.heist.policies.pace import price_tiles
 from simlab.games.heist.settings import MOST_AP, ROLES, SEATING, BarrierRule, Optional
 from simlab.games.heist.state import SEATS, Rules
 from simlab.kit import SimlabError
@@ -22,6 +23,7 @@ def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
         MOST_AP + 1 if rules.without & ability else settings[f"{role}_cost"]
         for role, ability in zip(ROLES, _ABILITIES, strict=True)
     ]
+    price_tiles(rules)
 
 
 def _check_hands(rules: Rules, deck: Deck) -> None:

@@ -8,7 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from simlab import kit
-from simlab.kit import flag, int8, int16, int32, int64
+from simlab.kit import flag, float64, int8, int16, int32, int64
 
 SEATS = 4
 SIDES = 4
@@ -108,6 +108,8 @@ class Rules(kit.Rules):
     goal_exits = int8(doc="The exits of GOAL.")
     ability_cost = int8(SEATS, doc="The AP for each `Role`'s ability; more than any pool holds if it is switched off.")
     crossing = int64(doc="The movement that takes the IDPD through the barrier and onto the tile beyond.")
+    run_worth = float64(SEATS + 1, doc="By crystals held: the AP that the team gets while the IDPD gains one tile.")
+    tile_worth = float64(SEATS + 1, doc="The same with barriers at their best, less their cost. Both are for the bots.")
 
 
 class View(kit.View):

@@ -1,0 +1,146 @@
+"""Single moves with a purpose, for the player in turn. Each is legal, or NONE if the purpose can't be served."""
+
+from simlab.games.heist.actions import cost_of
+from simlab.games.heist.board import (
+    fitting,
+    linked_to,
+    open_sides,
+    opposite,
+    side_of,
+    side_towards,
+    steps_for,
+    touching,
+)
+from simlab.games.heist.choices import PATTERNS, PLAIN, can_draw, has_room, legal
+from simlab.games.heist.moves import Move, place_move, search_move, step_move
+from simlab.games.heist.policies.road import FAR, Road, crystals_to_fetch, level_of, way_home
+from simlab.games.heist.settings import Role
+from simlab.games.heist.state import DX, DY, GOAL, NONE, SHAPES, SIDES, Rules, View
+from simlab.kit import blank, drop_lowest, highest, inline, lowest, move_set, next_move, popcount
+
+Moves = move_set(Move.END)
+
+
+@inline
+def step_to(view: View, tiles: int) -> int:
+    """A step to one of these neighbours."""
+    return step_move(side_of(view, view.position[view.seat], lowest(tiles))) if tiles else NONE
+
+
+@inline
+def walk_on(rules: Rules, view: View, road: Road, avoid: int) -> int:
+    """A step along the road to GOAL, unless it is onto a tile to `avoid`."""
+    here = view.position[view.seat]
+    ahead = road.trail[here] if road.mapped >> here & 1 else 0
+    return step_to(view, steps_for(rules, view, view.seat) & ahead & ~avoid)
+
+
+def walk_to(rules: Rules, view: View, goals: int, avoid: int) -> int:
+    """A step towards the nearest of `goals`, by a way with no tile to `avoid`."""
+    steps = steps_for(rules, view, view.seat)
+    found = ring = goals
+    while ring and not ring & steps:
+        ring = linked_to(view, ring) & view.face_up & ~found & ~avoid
+        found |= ring
+    return step_to(view, ring & steps)
+
+
+def best_paving(rules: Rules, view: View, road: Road, shapes: int) -> tuple[int, int]:
+    """The exits of the best of these shapes to lay at the head, and the steps that it adds to the road; or 0 and FAR."""
+    x, y = view.x[road.head] + DX[road.head_side], view.y[road.head] + DY[road.head_side]
+    patterns = PATTERNS[shapes] & fitting(rules, view, road.head, road.head_side)
+    onward = _onward_levels(view, road, x, y)
+    best, best_exits = FAR << 8, 0
+    while patterns:
+        exits, patterns = lowest(patterns), drop_lowest(patterns)
+        level = FAR
+        for side in range(SIDES):
+            level = min(level, onward >> 8 * side & 255 if exits >> side & 1 else FAR)
+        # The tile next to GOAL is to have room for a crystal beside it, so tiles with many exits are kept for that.
+        rank = level << 8 | (SIDES - popcount(exits) if level <= 1 else popcount(exits))
+        if rank < best:
+            best, best_exits = rank, exits
+    return best_exits, (best >> 8) + 2 - road.level[road.head] if best_exits else FAR
+
+
+def _onward_levels(view: View, road: Road, x: int, y: int) -> int:
+    """A byte for each side of the empty cell (x, y): the level of the cell beyond, or FAR if that leads nowhere."""
+    levels, empty, neighbours = 0, 15, touching(view, x, y)
+    while neighbours:
+        tile, neighbours = lowest(neighbours), drop_lowest(neighbours)
+        side = side_towards(view, tile, x, y)
+        empty ^= 1 << opposite(side)
+        levels |= (road.level[tile] if road.home >> tile & view.exits[tile] >> side & 1 else FAR) << 8 * opposite(side)
+    while empty:
+        side, empty = lowest(empty), drop_lowest(empty)
+        levels |= way_home(view, road, x + DX[side], y + DY[side])[0] << 8 * side
+    return levels
+
+
+def pave(rules: Rules, view: View, road: Road, crystal: int, detour: int) -> int:
+    """Lay a plain or a crystal tile at the head, if that adds no more than `detour` steps to the road."""
+    shapes = view.hand_kinds[view.seat] >> SHAPES * crystal & PLAIN
+    if view.position[view.seat] != road.head or not shapes:
+        return NONE
+    exits, added = best_paving(rules, view, road, shapes)
+    return place_move(road.head_side, exits, crystal) if exits and added <= detour else NONE
+
+
+def spur_sides(view: View, road: Road, tile: int) -> int:
+    """The open sides of a tile that the road doesn't need."""
+    return open_sides(view, tile) & ~(1 << road.head_side if tile == road.head else 0)
+
+
+def lay_spur(rules: Rules, view: View, road: Road, crystal: int, most_neighbours: int) -> int:
+    """Lay a tile beside the road, as far from other tiles as can be, since a loop would take the IDPD round the barrier."""
+    here = view.position[view.seat]
+    shapes, sides = view.hand_kinds[view.seat] >> SHAPES * crystal & PLAIN, spur_sides(view, road, here)
+    move, fewest = NONE, most_neighbours + 1
+    while sides and shapes and fewest > 1:
+        side, sides = lowest(sides), drop_lowest(sides)
+        patterns = PATTERNS[1 << lowest(shapes)] & fitting(rules, view, here, side)
+        patterns = patterns or PATTERNS[shapes] & fitting(rules, view, here, side)
+        neighbours = popcount(touching(view, view.x[here] + DX[side], view.y[here] + DY[side]))
+        if patterns and neighbours < fewest:
+            move, fewest = place_move(side, highest(patterns), crystal), neighbours
+    return move
+
+
+def search_crystal(rules: Rules, view: View) -> int:
+    if view.role[view.seat] == Role.DETECTOR and has_room(rules, view, view.seat):
+        for kind in range(2 * SHAPES - 1, SHAPES - 1, -1):
+            if view.deck[kind] and view.pool >= rules.ability_cost[Role.DETECTOR]:
+                return search_move(kind)
+    return NONE
+
+
+def idle(rules: Rules, view: View, road: Road, line: int) -> int:
+    """The least harmful way to spend AP, for a player who has to, and must not stray above the level `line`."""
+    seat, level = view.seat, level_of(view, road, view.seat)
+    last_room = view.role[seat] == Role.DETECTOR and view.hand_size[seat] + 1 == rules.hand_limit
+    if can_draw(rules, view, seat) and not (last_room and crystals_to_fetch(view, road)):
+        return Move.DRAW
+    move = lay_spur(rules, view, road, 0, 1) if level > 1 else NONE
+    if move == NONE and level < line and view.role[seat] != Role.SHIELD:
+        move = step_to(view, steps_for(rules, view, seat) & ~view.crystals) if view.position[seat] == GOAL else NONE
+    if move == NONE:
+        move = walk_on(rules, view, road, view.crystals)
+    if move == NONE and level < line:
+        move = step_to(view, steps_for(rules, view, seat) & ~view.crystals)
+    return move if move != NONE else _last_resort(rules, view)
+
+
+def _last_resort(rules: Rules, view: View) -> int:
+    """The legal move that disturbs least: a draw, a search or a trade, before anything that changes the board."""
+    moves = blank(Moves)
+    legal(rules, view, moves)
+    best, best_harm = NONE, FAR
+    move = next_move(moves, NONE)
+    while move != NONE:
+        harmless = move < Move.STEP or Move.SEARCH <= move < Move.PLACE or move >= Move.TRADE
+        lays_crystal = Move.PLACE <= move < Move.TELEPORT and move & 16 != 0
+        harm = cost_of(rules, view, move) + (0 if harmless else 6 if move < Move.BARRIER or lays_crystal else 3)
+        if harm < best_harm:
+            best, best_harm = move, harm
+        move = next_move(moves, move)
+    return best

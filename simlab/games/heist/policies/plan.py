@@ -1,0 +1,95 @@
+"""A plan for the rest of the pool: trying its moves on a copy of the table, and following it at the real one."""
+
+from typing import Any
+
+from simlab.games.heist.actions import act, cost_of, take_from_deck
+from simlab.games.heist.idpd import Hunt, plan_hunt, pursue
+from simlab.games.heist.moves import Move
+from simlab.games.heist.policies.road import crystal_cards
+from simlab.games.heist.settings import MOST_AP
+from simlab.games.heist.state import KINDS, NONE, SEATS, SHAPES, Rules, Tally, View
+from simlab.kit import Outcome, Record, allows, blank, copy, inline, int8, int16, spare
+
+
+class Line(Record):
+    """Moves in order. Each spends AP or follows one that did, which bounds their number."""
+
+    count = int16()
+    moves = int16(2 * MOST_AP + 1)
+
+
+class Plan(Line):
+    """A line, and what the table has to look like for its next move to be followed."""
+
+    done = int16()
+    length = int16()
+    pool = int8()
+    seat = int8()
+    deck_crystals = int8()
+
+
+@inline
+def extend(line: Line, move: int) -> None:
+    line.moves[line.count] = move
+    line.count += 1
+
+
+def adopt(plan: Plan, line: Line) -> None:
+    copy(plan.moves, line.moves)
+    plan.count, plan.done = line.count, 0
+
+
+@inline
+def is_on_course(turn: Any) -> bool:
+    """Whether the plan goes on. Another seat's policy, a mistake or a crystal tile drawn may have upset it."""
+    plan, view = turn.memory, turn.view
+    if not 0 < plan.done < plan.count or view.last_move != plan.moves[plan.done - 1]:
+        return False
+    if view.last_move == Move.DRAW and crystal_cards(view.deck) != plan.deck_crystals:
+        return False
+    as_expected = (view.length == plan.length) & (view.pool == plan.pool) & (view.seat == plan.seat)
+    return bool(as_expected and allows(turn.moves, plan.moves[plan.done]))
+
+
+@inline
+def follow(turn: Any) -> int:
+    plan, view = turn.memory, turn.view
+    move = plan.moves[plan.done]
+    plan.done += 1
+    plan.length, plan.deck_crystals = view.length, crystal_cards(view.deck)
+    plan.pool = view.pool - cost_of(turn.rules, view, move)
+    plan.seat = (view.seat + (move == Move.PASS)) % SEATS
+    return int(move)
+
+
+def likeliest_draw(view: View) -> int:
+    """The kind to imagine for a draw: the commonest plain one, as no plan should count on drawing a crystal tile."""
+    best = 0
+    for kind in range(KINDS):
+        if view.deck[kind] > view.deck[best] and (kind < SHAPES or view.deck[best] == 0):
+            best = kind
+    return best
+
+
+@inline
+def imagine(rules: Rules, view: View, move: int) -> None:
+    """Make a move on a copy of the table."""
+    act(rules, view, move)
+    if move == Move.DRAW:
+        take_from_deck(rules, view, view.seat, likeliest_draw(view))
+
+
+def fatal_rolls(rules: Rules, view: View) -> int:
+    """How many faces of the die would lose the game if the pool ended like this."""
+    if view.idpd == NONE:
+        return 0
+    hunt, tally, after = blank(Hunt), blank(Tally), spare(view)
+    plan_hunt(rules, view, hunt)
+    for die in range(
+        rules.die_sides, 0, -1
+    ):  # a lower roll goes part of the same way, so it is safe if a higher one is
+        pursue(rules, after, hunt, die, tally)
+        if after.outcome == Outcome.PLAYING:
+            return int(rules.die_sides - die)
+        copy(after, view)
+    return int(rules.die_sides)
