@@ -104,15 +104,17 @@ class CardSet:
     standin: tuple[str, ...]
     """The tables that are simlab's inventions."""
     deck: Any
+    edited: tuple[str, ...] = ()
+    """The tables that a designer has changed, and that are still mostly simlab's."""
 
     @property
     def label(self) -> str:
         """How every output names the set."""
-        if not self.standin or self.name == "standin":
-            return self.name
         if len(self.standin) == len(self.tables):
-            return f"{self.name} (stand-in)"
-        return f"{self.name} (stand-in {', '.join(self.standin)})"
+            return self.name if self.name == "standin" else f"{self.name} (stand-in)"
+        kinds = {"stand-in": self.standin, "edited stand-in": self.edited}
+        notes = "; ".join(f"{kind} {', '.join(tables)}" for kind, tables in kinds.items() if tables)
+        return f"{self.name} ({notes})" if notes else self.name
 
     @cached_property
     def digest(self) -> str:

@@ -1,0 +1,62 @@
+"""Reads a CSV file, whichever way its cells are separated."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from simlab.cards.cells import tidy
+from simlab.cards.sheet import Line, Sheet
+from simlab.cards.text import WINDOWS, quoted, read_encoded, unguard
+from simlab.errors import SimlabError, fold
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".tab")
+_SEPARATORS = ",;\t"
+_SAMPLE = 20_000
+
+
+def read_delimited(path: Path, headers: Collection[str]) -> Sheet:
+    """`headers` are the folded names that a header row may hold."""
+    text, encoding = read_encoded(path)
+    text = re.sub(r'\A"?sep=."?\n', "", text)  # A line for Excel, which neither shows nor counts it.
+    separator = max(_SEPARATORS, key=lambda separator: _fit(text[:_SAMPLE], separator, headers))
+    try:
+        sheet = _parse(str(path), text, separator)
+    except SimlabError:
+        without_stray_spaces = re.sub(rf'" +(?=[{separator}\n]|\Z)', '"', text)
+        if without_stray_spaces == text:
+            raise
+        sheet = _parse(str(path), without_stray_spaces, separator)
+    if encoding == WINDOWS:
+        # Any bytes pass for Windows-1252, so only the file's owner can tell whether that was right.
+        example = next((cell for line in sheet.lines for cell in line.cells.values() if not cell.isascii()), "")
+        if example:
+            sheet.remarks.append(
+                f"The file is read as Windows-1252, which gives {quoted(example)}. If that is wrong, save it as UTF-8."
+            )
+    return sheet
+
+
+def _fit(sample: str, separator: str, headers: Collection[str]) -> tuple[int, int]:
+    """How well a separator brings out a header: by the names found, and then by the cells around them."""
+    records = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+    fits = [(len({fold(tidy(cell)) for cell in record}.intersection(headers)), len(record)) for record in records]
+    return max(fits, default=(0, 0))
+
+
+def _parse(source: str, text: str, separator: str) -> Sheet:
+    sheet, number = Sheet(source), 0
+    records = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for number, record in enumerate(records, 1):
+            if any(record):
+                cells = {i: cell for i, raw in enumerate(record) if raw and (cell := tidy(unguard(raw.strip(" "))))}
+                if cells:
+                    sheet.add(Line(number, cells, len(record)))
+    except csv.Error:
+        raise SimlabError(
+            f"{source}, row {number + 1}: A cell opens with a quotation mark, and doesn't end with one. "
+            'Close it, and double each mark inside a cell: "the ""Big"" one".'
+        ) from None
+    return sheet

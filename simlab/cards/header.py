@@ -1,0 +1,85 @@
+"""Finds a table's header in a sheet, and which of the sheet's columns is which."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from simlab.cards.findings import Findings, at
+from simlab.cards.model import TableSpec
+from simlab.cards.sheet import Line, Sheet, Unreadable, letter
+from simlab.cards.text import quoted
+from simlab.errors import fold, nearest
+
+_TITLE_ROWS = 30
+
+
+def slip_for(name: str, options: Iterable[str]) -> str | None:
+    """The option that `name` is so like that it can't be taken for something else, such as a column of notes."""
+    typed = fold(name)[:100]
+
+    def likeness(option: str) -> float:
+        wanted = fold(option)
+        reordered = sorted(typed) == sorted(wanted)
+        with_more_words = set(re.findall(r"[^\W_]+", typed)) >= set(wanted.split("_"))
+        return max(difflib.SequenceMatcher(None, typed, wanted).ratio(), 0.8 * (reordered or with_more_words))
+
+    best = max(options, key=likeness, default=None)
+    return best if best is not None and likeness(best) >= 0.8 else None
+
+
+def named(table: TableSpec, line: Line) -> list[str]:
+    """The table's columns that a row names."""
+    texts = {fold(text) for text in line.cells.values()}
+    return [column.name for column in table.columns if fold(column.name) in texts]
+
+
+def find_header(table: TableSpec, sheet: Sheet) -> Line | None:
+    """The first of the rows that name the most columns."""
+    best = max(sheet.lines, key=lambda line: len(named(table, line)), default=None)
+    if best and named(table, best):
+        return best
+    names = [column.name for column in table.columns]
+    top = sheet.lines[:_TITLE_ROWS]
+    return next((line for line in top if all(slip_for(text, names) for text in line.cells.values())), None)
+
+
+def fit(table: TableSpec, sheet: Sheet) -> tuple[int, int] | None:
+    """How surely a sheet with some other name holds this table, or None if it doesn't."""
+    found = max((named(table, line) for line in sheet.lines[:_TITLE_ROWS]), key=len, default=[])
+    needed = {column.name for column in table.columns if column.default is None}
+    if len(found) < min(2, len(table.columns)) or (not needed <= set(found) and 2 * len(found) <= len(table.columns)):
+        return None
+    return len(found), len(found) - len(table.columns)
+
+
+def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Findings) -> dict[str, int]:
+    """Where each of the table's columns is. A misspelt one is a problem, and is found all the same."""
+    here = at(sheet.source, header.number)
+    names = {fold(column.name): column.name for column in table.columns}
+    places: dict[str, int] = {}
+    others: dict[int, str] = {}
+    for place, text in sorted(header.cells.items()):
+        name = names.get(fold(text))
+        if isinstance(text, Unreadable):
+            findings.problems.add(here, letter(place), str(text))
+        elif name is None:
+            others[place] = text
+        elif places.setdefault(name, place) != place:
+            both = f"Columns {letter(places[name])} and {letter(place)} are both called '{name}'"
+            findings.problems.add(here, name, f"{both}. Delete one, or give it another name.")
+    for place, text in list(others.items()):
+        if meant := slip_for(text, [name for name in names.values() if name not in places]):
+            fix = f"If not, add a column '{meant}' as well."
+            findings.problems.add(here, letter(place), f"Unknown column {quoted(text)}. Did you mean '{meant}'? {fix}")
+            places[meant] = place
+            del others[place]
+    for column in table.columns:
+        if column.name not in places and column.default is None:
+            guess = nearest(column.name, others.values())
+            fix = f"Rename {quoted(guess)} if that is it, or else add it" if guess else "Add it"
+            findings.problems.add(here, column.name, f"The column is missing. {fix}. {column.help}")
+    if absent := [column.name for column in table.columns if column.name not in places and column.default is not None]:
+        findings.warn(sheet.source, f"Columns that are missing, and count as empty: {', '.join(absent)}.")
+    if others:
+        findings.warn(sheet.source, f"Columns that simlab doesn't read: {', '.join(map(quoted, others.values()))}.")
+    return places
