@@ -24,7 +24,8 @@ _NO = frozenset("no n false 0 off falsch faux falso onwaar".split())
 
 def tidy(text: str) -> str:
     """Text without the differences that nobody can see: kinds and amounts of space, and ways to store an accent."""
-    return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
+    lines = (" ".join(line.split()) for line in text.translate(_INVISIBLE).splitlines())
+    return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))
 
 
 def as_text(value: Any) -> str:
@@ -58,6 +59,10 @@ def read_cell(column: Column, text: str) -> Any:
             wanted = f". {column.help}" if is_text(column) else f" with {holds(column)}."
             raise SimlabError(f"The cell is empty. Fill it in{wanted}")
         return column.default
+    if isinstance(text, Unreadable):
+        raise SimlabError(str(text))
+    text = ", ".join(line.rstrip(",; ") for line in text.split("\n")) if column.listed and "\n" in text else text
+    text = text.replace("\n", " ")
     _check_text(text)
     if is_text(column):
         return str(text)
@@ -80,8 +85,6 @@ def accepts(column: Column, text: str) -> bool:
 
 
 def _check_text(text: str) -> None:
-    if isinstance(text, Unreadable):
-        raise SimlabError(str(text))
     if len(text) > MOST_CHARACTERS:
         raise SimlabError(f"The cell has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Shorten it.")
     if control := UNPRINTABLE.search(text):

@@ -45,7 +45,9 @@ def find_header(table: TableSpec, sheet: Sheet) -> Line | None:
 
 def fit(table: TableSpec, sheet: Sheet) -> tuple[int, int] | None:
     """How surely a sheet with some other name holds this table, or None if it doesn't."""
-    found = max((named(table, line) for line in sheet.lines[:_TITLE_ROWS]), key=len, default=[])
+    # Nearly any sheet has a column called name, so a table of one column fits only a header of one cell.
+    lines = [line for line in sheet.lines[:_TITLE_ROWS] if len(table.columns) > 1 or len(line.cells) == 1]
+    found = max((named(table, line) for line in lines), key=len, default=[])
     needed = {column.name for column in table.columns if column.default is None}
     if len(found) < min(2, len(table.columns)) or (not needed <= set(found) and 2 * len(found) <= len(table.columns)):
         return None

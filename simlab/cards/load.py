@@ -173,7 +173,11 @@ def _assemble(
     read = {t.name: given[t.name] if t.name in given else _shipped(spec, base, t, findings) for t in spec.tables}
     tables = {table: rows for table, rows in read.items() if rows is not None}
     borrowed = {table.name: _standin_source(table) for table in spec.tables if table.name not in given}
-    deck = build_deck(spec, tables, {**borrowed, **sources}, findings) if len(tables) == len(read) else None
+    deck = None
+    if len(tables) == len(read):
+        deck = build_deck(spec, tables, {**borrowed, **sources}, findings)
+    else:
+        findings.warn(name, "The game's own checks, as of symbols and effects, follow once every table can be read.")
     if given:
         _sum_up_borrowed(borrowed, findings)
     cards = None if findings.problems else CardSet(name, tables, tuple(tables), deck)

@@ -25,6 +25,8 @@ class Column:
     """Whether cells hold yes or no."""
     default: Any = None
     """What an empty cell means. With None, a cell must not be empty."""
+    listed: bool = False
+    """Whether the text is a list, so that a line break in a cell reads as a comma. Elsewhere it reads as a space."""
 
 
 @dataclass(frozen=True)

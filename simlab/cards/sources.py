@@ -13,7 +13,7 @@ from simlab.cards.header import fit, slip_for
 from simlab.cards.model import CardSpec
 from simlab.cards.sheet import Sheet
 from simlab.cards.text import quoted
-from simlab.errors import SimlabError, fold
+from simlab.errors import SimlabError, fold, nearest
 
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
@@ -136,9 +136,11 @@ def _place_others(spec: CardSpec, path: Path, others: list[Part], found: Found, 
     guesses = []
     for part in others:
         sheet = part.read() if alone else _read(part, Findings())
-        by_columns = _table_by_columns(spec, sheet) if sheet else None
-        if (name := by_columns or slip_for(part.name, missing)) in missing:
-            guesses.append((part, name, sheet, by_columns))
+        fitting = _tables_by_columns(spec, sheet) if sheet else []
+        alike = slip_for(part.name, fitting) or nearest(part.name, fitting)
+        name = alike or next((name for name in fitting if name in missing), None) or slip_for(part.name, missing)
+        if name in missing:
+            guesses.append((part, name, sheet, fitting == [name]))
     # With nothing else that could be meant, the columns are enough: a file of any name, or a new workbook's Sheet1.
     sure = len(guesses) == 1 and not found.sheets and guesses[0][3]
     for part, name, sheet, _ in guesses:
@@ -151,10 +153,10 @@ def _place_others(spec: CardSpec, path: Path, others: list[Part], found: Found, 
     return [part for part in others if all(part is not guess[0] for guess in guesses)]
 
 
-def _table_by_columns(spec: CardSpec, sheet: Sheet) -> str | None:
+def _tables_by_columns(spec: CardSpec, sheet: Sheet) -> list[str]:
+    """The tables that fit best. Two tables may have the same columns."""
     fits = {table.name: score for table in spec.tables if (score := fit(table, sheet))}
-    best = [name for name, score in fits.items() if score == max(fits.values())]
-    return best[0] if len(best) == 1 else None
+    return [name for name, score in fits.items() if score == max(fits.values())]
 
 
 def _nothing_found(spec: CardSpec, path: Path, others: list[Part], unread: list[Path]) -> SimlabError:

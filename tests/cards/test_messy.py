@@ -80,6 +80,12 @@ def test_options_and_flags_take_any_spelling(tmp_path):
     assert spells(save_csv(tmp_path, rows)) == MEANING[:2]
 
 
+def test_a_line_break_is_a_comma_in_a_list_and_a_space_elsewhere(tmp_path):
+    rows = [["name", "cost", "symbols"], ["Big\r\nwave", 1, "fire\nwater, \n\nfire"]]
+    for path in (save_csv(tmp_path, rows), save_book(tmp_path / "a.xlsx", {"spells": rows})):
+        assert [(spell["name"], spell["symbols"]) for spell in spells(path)] == [("Big wave", "fire, water, fire")]
+
+
 def test_a_formula_gives_its_saved_result(tmp_path):
     path = save_book(tmp_path / "a.xlsx", {"spells": [HEADER, *SPELLS[:2], ["None", "=3*4", "cold", "no", "=T(1)", 4]]})
     rewrite_sheet(path, "<f>3*4</f><v />", "<f>3*4</f><v>12.000000000000002</v>")

@@ -14,7 +14,7 @@ from simlab.kit import CardSpec, Column, TableSpec, fold, nearest
 def _build(tables, problems):
     symbols = [fold(row["name"]) for row in tables["symbols"]]
     for row in tables["spells"]:
-        for word in row["symbols"].split():
+        for word in row["symbols"].replace(",", " ").split():
             if fold(word) not in symbols:
                 problems.add(row, "symbols", f"Unknown symbol '{word}'. Did you mean '{nearest(word, symbols)}'?")
     if not sum(row["copies"] for row in tables["spells"]):
@@ -33,7 +33,7 @@ TOY = CardSpec(
                 Column("cost", "What it costs.", numbers=(-5, 2000)),
                 Column("element", "Its element.", options=("hot", "cold", "Very Cold"), default="hot"),
                 Column("rare", "Whether it is rare.", flag=True, default=False),
-                Column("symbols", "What it needs.", default=""),
+                Column("symbols", "What it needs.", default="", listed=True),
                 Column("copies", "How many there are.", numbers=(0, 99), default=1),
             ],
             most_rows=20,
