@@ -3,7 +3,9 @@
 from simlab.games.heist import rules
 from simlab.games.heist.cards import CARDS
 from simlab.games.heist.choices import legal
+from simlab.games.heist.drawing import draw
 from simlab.games.heist.moves import ACTIONS, Move
+from simlab.games.heist.narration import board, narrate
 from simlab.games.heist.policies import POLICIES
 from simlab.games.heist.policies.mistakes import mistake
 from simlab.games.heist.policies.plan import Plan
@@ -42,4 +44,7 @@ GAME = Game(
     measure=rules.measure,
     cards=CARDS,
     prepare=prepare,
+    narrate=narrate,
+    board=board,
+    draw=draw,
 )

@@ -1,0 +1,251 @@
+"""A replay in words: each step in the rulebook's terms, and the board as text."""
+
+from collections.abc import Iterator, Sequence
+
+from simlab.games.heist.actions import cost_of
+from simlab.games.heist.cards import kind_name
+from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
+from simlab.games.heist.settings import BarrierRule, Role
+from simlab.games.heist.state import CRYSTAL_CARD, GOAL, KINDS, NONE, SEATS, START, Cause, Event, Side, View
+from simlab.kit import Outcome, Scene
+
+_KEY = "Key: [face up]  (turned over)  * crystal  @ IDPD  # barrier  ^>v< loose exit"
+
+
+def character(view: View, seat: int) -> str:
+    return Role(view.role[seat]).name.title()
+
+
+def tile_label(tile: int) -> str:
+    return {START: "START", GOAL: "GOAL"}.get(tile, str(tile))
+
+
+def members(bits: int) -> list[int]:
+    """The tiles, seats or sides in a set of bits."""
+    return [i for i in range(bits.bit_length()) if bits >> i & 1]
+
+
+def hand_of(view: View, seat: int) -> list[int]:
+    """The kind of each tile card that a seat holds."""
+    return [kind for kind in range(KINDS) for _ in range(view.hand[seat, kind])]
+
+
+def told(scene: Scene, kind: Event) -> list[tuple[int, ...]]:
+    """The numbers of each event of that kind in the step that led to the scene."""
+    return [event[1:] for event in scene.events if event[0] == kind]
+
+
+def status(scene: Scene) -> str:
+    """Where the game stands, in a few words."""
+    view = scene.view
+    if view.outcome == Outcome.PLAYING:
+        return f"Pool {view.length}: {view.pool} AP left, {character(view, view.seat)} to play"
+    if view.outcome == Outcome.LOSS:
+        return f"Pool {view.length}: lost, {Cause(view.cause).name.lower().replace('_', ' ')}"
+    return f"Pool {view.length}: {'won' if view.outcome == Outcome.WIN else 'timeout'}"
+
+
+def _who(view: View, seat: int) -> str:
+    return f"the {character(view, seat)}"
+
+
+def _tile(tile: int) -> str:
+    return tile_label(tile) if tile in (START, GOAL) else f"tile {tile}"
+
+
+def _side(side: int) -> str:
+    return Side(side).name.lower()
+
+
+def _card(card: int) -> str:
+    return "a collected crystal" if card == CRYSTAL_CARD else f"a {kind_name(card)}"
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def narrate(before: Scene | None, move: int | None, after: Scene) -> list[str]:
+    if before is None or move is None:
+        clauses = [*_setup(after)]
+    else:
+        clauses = [*_turn(before, move, after), *_idpd(before, move, after), *_sequel(after)]
+    return [f"{clause[0].upper()}{clause[1:]}." for clause in clauses]
+
+
+def _setup(scene: Scene) -> Iterator[str]:
+    view = scene.view
+    yield f"GOAL lies {_count(scene.rules.distance, 'move')} east of START"
+    yield "all four players stand on START, and the IDPD waits outside"
+    for seat in range(SEATS):
+        yield f"{_who(view, seat)} is dealt {_listed([_card(kind) for kind in hand_of(view, seat)] or ['nothing'])}"
+    yield _new_pool(view)
+
+
+def _new_pool(view: View) -> str:
+    return f"pool {view.length} holds {view.pool} AP, and {_who(view, view.seat)} plays first"
+
+
+def _turn(before: Scene, move: int, after: Scene) -> Iterator[str]:
+    view = before.view
+    if move == Move.PASS:
+        yield f"{_who(view, view.seat)} passes the turn to {_who(view, after.view.seat)}"
+        return
+    cost = cost_of(before.rules, view, move)
+    yield f"{_who(view, view.seat)} {_action(view, move, after)} ({cost} AP, {view.pool - cost} left)"
+    for seat, tile, *_ in told(after, Event.COLLECTED):
+        yield f"{_who(view, seat)} collects the crystal on {_tile(tile)} ({after.view.holders.bit_count()} of {SEATS})"
+
+
+def _action(view: View, move: int, after: Scene) -> str:
+    here = view.position[view.seat]
+    if move == Move.BURN:
+        return "has no legal action, and wastes a point"
+    if move == Move.DRAW:
+        return f"draws {_card(told(after, Event.DRAWN)[0][1])}"
+    if move < Move.BARRIER:
+        return f"moves {_side(move - Move.STEP)} to {_tile(after.view.position[view.seat])}"
+    if move < Move.SEARCH:
+        beyond = view.beside[here, move - Move.BARRIER]
+        earlier = ", which breaks the earlier one" if view.barrier else ""
+        return f"creates a barrier between {_tile(here)} and {_tile(beyond)}{earlier}"
+    if move < Move.PLACE:
+        return f"searches the deck for {_card(move - Move.SEARCH)}, and reshuffles it"
+    if move < Move.TELEPORT:
+        side, exits, crystal = read_place(move)
+        card, sides = _card(kind_of(exits, crystal)), [_side(exit) for exit in members(exits)]
+        facing = "" if len(sides) == len(Side) else f", open to the {_listed(sides)}"
+        return f"places {card} {_side(side)} of {_tile(here)} as {_tile(view.tiles)}{facing}"
+    if move < Move.TRADE:
+        seat, tile = read_teleport(move)
+        whom = "" if seat == view.seat else f" {_who(view, seat)}"
+        return f"teleports{whom} from {_tile(view.position[seat])} to {_tile(tile)}"
+    first, first_card, second, second_card = read_trade(move)
+    return f"trades {_card(first_card)} from {_who(view, first)} for {_card(second_card)} from {_who(view, second)}"
+
+
+def _idpd(before: Scene, move: int, after: Scene) -> Iterator[str]:
+    view = after.view
+    for kind, first, second, third, _ in after.events:
+        if kind == Event.ENTERED:
+            yield "the pool is empty for the first time, so the IDPD moves onto START without a roll"
+        elif kind == Event.ROLLED:
+            yield f"the pool is empty, and the IDPD {_roll(after, first, second)}"
+        elif kind == Event.TARGETED:
+            yield f"it targets {_who(view, first)}, {_why_targeted(before, move, after, second)}"
+        elif kind == Event.NO_ROUTE:
+            instead = "stands still" if first == NONE else f"goes for {_who(view, first)}, the nearest in reach"
+            yield f"it has no route there, so it {instead}"
+        elif kind == Event.HELD:
+            yield f"the barrier between {_tile(first)} and {_tile(second)} holds: {_why_held(after, third)}"
+        elif kind == Event.BROKEN:
+            strength = after.rules.barrier_strength
+            yield f"it spends {strength} movement to break the barrier between {_tile(first)} and {_tile(second)}"
+        elif kind == Event.ADVANCED:
+            yield f"it moves to {_tile(second)}" + f", and turns over {_tile(first)}" * (
+                before.view.face_up >> first & 1
+            )
+        elif kind == Event.LOST:
+            yield f"{_loss(view, first, second, third)}: the team loses"
+
+
+def _roll(scene: Scene, die: int, movement: int) -> str:
+    rules, crystals = scene.rules, scene.view.holders.bit_count()
+    extras = [f"{rules.idpd_bonus:+} as its bonus"] if rules.idpd_bonus else []
+    if crystals and rules.crystal_bonus:
+        extras.append(f"{crystals * rules.crystal_bonus:+} for {_count(crystals, 'crystal')}")
+    return f"rolls {die}" + (f", with {_listed(extras)}: {movement} movement" if extras else "")
+
+
+def _why_targeted(before: Scene, move: int, after: Scene, most: int) -> str:
+    spent = list(before.view.spent)
+    spent[before.view.seat] += cost_of(before.rules, before.view, move)
+    if spent.count(most) == 1:
+        return f"who used the most AP ({most})"
+    rank = "one" if told(after, Event.NO_ROUTE) else "the nearest"
+    return f"{rank} of the {spent.count(most)} players who used the most AP ({most} each)"
+
+
+def _why_held(scene: Scene, movement: int) -> str:
+    strength, die = scene.rules.barrier_strength, told(scene, Event.ROLLED)[0][0]
+    if scene.rules.barrier_rule == BarrierRule.NATURAL_ROLL and die < strength:
+        return f"the die itself has to show {strength} or more"
+    return f"breaking it takes {strength} movement, and the IDPD has {movement}"
+
+
+def _loss(view: View, cause: int, tile: int, seat: int) -> str:
+    if cause == Cause.CAUGHT:
+        return f"it has movement left on {_tile(tile)}, and catches {_who(view, seat)}"
+    if cause == Cause.TILE_TURNED:
+        victims = [_who(view, other) for other in range(SEATS) if view.position[other] == tile]
+        return f"it turns over {_tile(tile)} with {_listed(victims)} on it"
+    return f"it turns over {_tile(tile)}" + " before the crystal there is collected" * (cause == Cause.CRYSTAL_LOST)
+
+
+def _sequel(scene: Scene) -> Iterator[str]:
+    view = scene.view
+    if view.outcome == Outcome.WIN:
+        yield "all four players are on GOAL with all four crystals: the team wins"
+    elif view.outcome == Outcome.TIMEOUT:
+        yield f"the game is stopped after {_count(view.length, 'pool')}: a timeout"
+    elif told(scene, Event.REFILLED):
+        yield _new_pool(view)
+
+
+def board(scene: Scene) -> str:
+    view = scene.view
+    outside = ", IDPD outside" if view.idpd == NONE else ""
+    hands = [_hand_line(view, seat) for seat in range(SEATS)]
+    lines = [f"{status(scene)}; {_count(view.deck_size, 'card')} in the deck{outside}", *_map(view), _KEY, *hands]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _hand_line(view: View, seat: int) -> str:
+    name, crystal = character(view, seat), "*" if view.holders >> seat & 1 else ""
+    cards = ", ".join(map(kind_name, hand_of(view, seat))) or "no tiles"
+    return f"{name[0]} {name + crystal:<9} used {view.spent[seat]} AP; holds {cards}"
+
+
+def _map(view: View) -> list[str]:
+    """Rows of tiles, north at the top, with a line above and below each for the exits."""
+    at = {(view.x[tile], view.y[tile]): tile for tile in range(view.tiles)}
+    columns = range(min(x for x, _ in at), max(x for x, _ in at) + 1)
+    top, bottom = max(y for _, y in at), min(y for _, y in at)
+    widths = {
+        x: max((len(_marks(view, tile)) for cell, tile in at.items() if cell[0] == x), default=0) for x in columns
+    }
+    lines = []
+    for y in range(top, bottom - 2, -1):
+        above, row = " ", _edge(view, NONE, at.get((columns[0], y), NONE), Side.EAST)
+        for x in columns:
+            tile = at.get((x, y), NONE)
+            cell = _boxed(view, tile, widths[x])
+            above += _edge(view, at.get((x, y + 1), NONE), tile, Side.SOUTH).center(len(cell)) + " "
+            row += cell + _edge(view, tile, at.get((x + 1, y), NONE), Side.EAST)
+        lines += [above, row]
+    return [line for line in lines[:-1] if line.strip()]
+
+
+def _marks(view: View, tile: int) -> str:
+    pawns = "".join(character(view, seat)[0] for seat in range(SEATS) if view.position[seat] == tile)
+    return f"{tile_label(tile)}{'*' * (view.crystals >> tile & 1)} {'@' * (view.idpd == tile)}{pawns}".strip()
+
+
+def _boxed(view: View, tile: int, width: int) -> str:
+    if tile == NONE:
+        return ".".center(width + 2)
+    marks = _marks(view, tile).center(width)
+    return f"[{marks}]" if view.face_up >> tile & 1 else f"({marks})"
+
+
+def _edge(view: View, tile: int, other: int, side: Side) -> str:
+    """The mark for the edge between `tile` and the `other` to its east or south. Either may be NONE."""
+    if NONE not in (tile, other) and view.barrier == 1 << tile | 1 << other:
+        return "#"
+    outward = tile != NONE and view.exits[tile] >> side & 1
+    inward = other != NONE and view.exits[other] >> (side ^ 2) & 1
+    return (" ><-" if side == Side.EAST else " v^|")[outward + 2 * inward]
