@@ -56,7 +56,7 @@ def read_cell(column: Column, text: str) -> Any:
     """The value of a tidy cell, or a `SimlabError` with the cause and the fix."""
     if not text:
         if column.default is None:
-            wanted = f". {column.help}" if is_text(column) else f" with {holds(column)}."
+            wanted = f". The guide says: {column.help}" if is_text(column) else f" with {holds(column)}."
             raise SimlabError(f"The cell is empty. Fill it in{wanted}")
         return column.default
     if isinstance(text, Unreadable):

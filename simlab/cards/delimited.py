@@ -20,6 +20,8 @@ def read_delimited(path: Path, headers: Collection[str]) -> Sheet:
     """`headers` are the folded names that a header row may hold."""
     text, encoding = read_encoded(path)
     text = re.sub(r'\A"?sep=."?\n', "", text)  # A line for Excel, which neither shows nor counts it.
+    if text.startswith("```"):  # Pasted from a chat or a web page, with the fence round it.
+        text = re.sub(r"(?m)^```\w* *$", "", text)
     separator = max(_SEPARATORS, key=lambda separator: _fit(text[:_SAMPLE], separator, headers))
     try:
         sheet = _parse(str(path), text, separator)

@@ -79,7 +79,7 @@ def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Finding
         if column.name not in places and column.default is None:
             guess = nearest(column.name, others.values())
             fix = f"Rename {quoted(guess)} if that is it, or else add it" if guess else "Add it"
-            findings.problems.add(here, column.name, f"The column is missing. {fix}. {column.help}")
+            findings.problems.add(here, column.name, f"The column is missing. {fix}. The guide says: {column.help}")
     if absent := [column.name for column in table.columns if column.name not in places and column.default is not None]:
         findings.warn(sheet.source, f"Columns that are missing, and count as empty: {', '.join(absent)}.")
     if others:

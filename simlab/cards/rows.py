@@ -35,6 +35,7 @@ def read_rows(table: TableSpec, sheet: Sheet, findings: Findings) -> list[Row] |
         return None
     reader.check_widths(lines)
     reader.check_totals(lines)
+    reader.check_gaps(lines)
     for word, numbers in sheet.marked.items():
         if marked := numbers.intersection(line.number for line in lines):
             place = f"{sheet.source}, {rows_in_words(marked)}"
@@ -130,6 +131,17 @@ class _Reader:
         if nameless:
             letters = ", ".join(map(letter, sorted(nameless)))
             self.findings.warn(self.sheet.source, f"Columns with no name, which simlab doesn't read: {letters}.")
+
+    def check_gaps(self, lines: Sequence[Line]) -> None:
+        """Empty cells that are allowed, and are as likely an oversight."""
+        if len(self.places) > 2 and sum(column.default is None for column in self.table.columns) == 1:
+            bare = [line for line in lines if self.texts(line).keys() <= set(self.table.title)]
+            self.warn(bare, "There is only a name, which is read as a blank card. If it is a heading, delete it.")
+        for name, place in self.places.items():
+            column = self.columns[name]
+            if column.numbers and column.default and accepts(column, str(column.default)):
+                empty = [line for line in lines if place not in line.cells]
+                self.warn(empty, f"The cell under {name} is empty, and counts as {column.default}.")
 
     def check_totals(self, lines: Sequence[Line]) -> None:
         if len(lines) < 3:

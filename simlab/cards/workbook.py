@@ -6,6 +6,7 @@ hidden rows or formulas without a value. So this uses the parser beneath both, w
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
@@ -17,7 +18,6 @@ from typing import Any
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
-from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from simlab.cards.cells import as_text, spreadsheet_error, tidy
@@ -30,6 +30,8 @@ MOST_UNPACKED_BYTES = 10 * MEGABYTE
 """Of the parts that are read. Pictures never are."""
 MOST_MERGED_CELLS = 100_000
 
+# Only control characters and the underscore: openpyxl has already undone the underscore's escape in most files.
+_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 _TRUE = ("1", "true")
 _NO_VALUE = Unreadable(
     "The cell holds a formula, and the file doesn't hold its result. "
@@ -138,7 +140,7 @@ class Workbook:
         if isinstance(value, bool):
             return str(value).upper()
         if isinstance(value, str):
-            return tidy(unescape(value))
+            return tidy(_ESCAPE.sub(lambda match: chr(int(match[1], 16)), value))
         if self._is_percentage(cell):
             return as_text(value * 100.0) + "%"
         return as_text(value)

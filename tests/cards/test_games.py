@@ -130,6 +130,11 @@ def test_tables_with_the_same_columns_are_not_confused(tmp_path, name, meant):
     assert f"Did you mean '{meant}'?" in problem
 
 
+def test_a_heading_that_passes_for_a_card_gets_a_notice(tmp_path):
+    path = save_csv(tmp_path, "name,effect,copies\nMILD ONES,,\nRust,harm,1", "paradoxes.csv")
+    assert "row 2: There is only a name" in read_cards(find_game("timestream").cards, path).warnings[0]
+
+
 def test_check_gives_the_share_of_deals_that_cannot_be_solved(tmp_path):
     header, *tiles = exported("timestream", tmp_path / "clean")["tiles"]
     no_reds = [["" if name == "reds" else cell for name, cell in zip(header, row, strict=True)] for row in tiles]

@@ -57,10 +57,14 @@ def test_a_way_of_saving_changes_nothing(tmp_path, save):
 
 @pytest.mark.parametrize(
     "text",
-    ["sep=;\n" + as_csv(CLEAN, delimiter=";"), as_csv(CLEAN, quoting=csv.QUOTE_ALL).replace(",", " , ")],
-    ids=["a line for Excel", "spaces round quotes"],
+    [
+        "sep=;\n" + as_csv(CLEAN, delimiter=";"),
+        f"```csv\n{as_csv(CLEAN)}```\n",
+        as_csv(CLEAN, quoting=csv.QUOTE_ALL).replace(",", " , "),
+    ],
+    ids=["a line for Excel", "a code fence", "spaces round quotes"],
 )
-def test_separators_may_be_announced_or_spaced(tmp_path, text):
+def test_what_comes_with_pasted_or_typed_text_changes_nothing(tmp_path, text):
     assert spells(save_csv(tmp_path, text)) == MEANING
 
 
@@ -149,6 +153,11 @@ def test_whatever_is_not_read_gets_a_notice(tmp_path, capsys):
     ):
         assert expected in err
     assert not out
+
+
+def test_an_empty_count_gets_a_notice(tmp_path):
+    path = save_csv(tmp_path, "name,cost,copies\nA,1,4\nB,1,")
+    assert "row 3: The cell under copies is empty, and counts as 1." in warnings(path)
 
 
 def test_a_clean_file_gets_no_notice(tmp_path):

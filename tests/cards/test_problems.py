@@ -21,7 +21,7 @@ def test_the_problems_of_cells_and_of_the_game_are_listed_together(tmp_path):
         "row 3, column cost: 'three' can't go here. Write a whole number from -5 to 2000.",
         "row 3, column element: 'clod' can't go here. Did you mean 'cold'? Write one of: hot, cold, Very Cold.",
         "row 3, column symbols: Unknown symbol 'fier'. Did you mean 'fire'?",
-        "row 5, column name: The cell is empty. Fill it in. What the spell is called.",
+        "row 5, column name: The cell is empty. Fill it in. The guide says: What the spell is called.",
         "row 5, column rare: 'maybe' can't go here. Write yes or no.",
         "row 5, column copies: '100' can't go here. Write a whole number from 0 to 99.",
     ]
