@@ -3,6 +3,7 @@
 import difflib
 import re
 import sys
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -16,7 +17,7 @@ class SimlabError(Exception):
 
 def fold(name: str) -> str:
     """The form in which names are compared: `Great War`, `great-war` and `great_war` are one name."""
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def nearest(name: str, options: Iterable[str]) -> str | None:

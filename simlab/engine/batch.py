@@ -6,6 +6,7 @@ from simlab.engine.kernel import run_at
 from simlab.engine.program import Desk, Program
 from simlab.engine.table import FaultError
 from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
 
 
 def play_batch(
@@ -19,4 +20,9 @@ def play_batch(
     job.seed, job.index, job.stop, job.row = seed, start, stop, rows.ctypes.data
     if code := run_at(program.play, job, desk.turn):
         raise FaultError(code)
+    if bytes(desk.turn.rules) != variant.rules:
+        raise SimlabError(
+            f"With the policy {variant.policy_label}, the rules record of {variant.game.name} changed during play. "
+            "Policies and rules may only read it. A policy keeps numbers of its own in turn.notes."
+        )
     return rows

@@ -1,9 +1,148 @@
-"""Short messages for faults in a user's code."""
+"""Finds the line of a user's code at which something went wrong."""
 
 import contextlib
-from collections.abc import Iterator
+import functools
+import linecache
+import os
+import re
+import site
+import sys
+import sysconfig
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from simlab.engine.records import Record
+from simlab.errors import SimlabError
+
+_WHAT_COMPILES = (
+    "Games and policies are compiled. They can use numbers, records, loops, tuples, NumPy arrays and other plain "
+    "functions, but no classes of their own, and no global lists, sets or dicts."
+)
+_MOST_LINES_RERUN = 2_000_000
+
+
+@functools.cache
+def _library_folders() -> tuple[str, ...]:
+    paths = sysconfig.get_paths()
+    folders = [*(paths[key] for key in ("stdlib", "platstdlib", "purelib", "platlib")), site.getusersitepackages()]
+    folders += [*site.getsitepackages(), os.path.dirname(os.path.dirname(__file__))]
+    return tuple(os.path.join(os.path.realpath(folder), "") for folder in folders)
+
+
+@functools.cache
+def is_users_file(file: str) -> bool:
+    """Whether a file is the user's own, and no part of Python, simlab or an installed package."""
+    if file.startswith("<"):
+        return not file.startswith("<frozen")
+    return not os.path.realpath(file).startswith(_library_folders())
+
+
+def line_of(file: str, number: int | None) -> str:
+    """The place and the text of a line, to end a message with."""
+    linecache.checkcache(file)
+    text = linecache.getline(file, number or 0).strip()
+    with contextlib.suppress(ValueError):
+        file = min(file, os.path.relpath(file), key=len)
+    return f"\n  {file}, line {number}" + (f":\n    {text}" if text else "")
+
+
+def where_raised(error: BaseException) -> str:
+    """The last line of the user's code on the way to a Python exception, or nothing."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return line_of(error.filename, error.lineno)
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users_file(frame.filename)]
+    return line_of(frames[-1].filename, frames[-1].lineno) if frames else ""
 
 
 @contextlib.contextmanager
-def compile_errors(label: str) -> Iterator[None]:
-    yield
+def python_errors(doing: str) -> Iterator[None]:
+    """Turn an exception from a user's uncompiled code, such as a game's `narrate`, into a message."""
+    try:
+        yield
+    except SimlabError:
+        raise
+    except Exception as error:
+        if not (place := where_raised(error)):
+            raise
+        raise SimlabError(f"{doing} failed. {type(error).__name__}: {error}{place}") from None
+
+
+@contextlib.contextmanager
+def compile_errors(label: str, function: Callable[..., Any] | None) -> Iterator[None]:
+    """Turn numba's account of what it can't compile into a few lines. `function` is the user's, if it is theirs."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    except SimlabError as error:
+        raise SimlabError(f"Can't compile {label}. {error}") from None
+    except Exception as error:
+        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        found = re.findall(r'File "([^"]+)", line (\d+)', text) + re.findall(r" at (\S.*) \((\d+)\)", text)
+        places = [(file, int(line)) for file, line in found if is_users_file(file)]
+        if not places and function:
+            places = [(function.__code__.co_filename, function.__code__.co_firstlineno)]
+        if not places:
+            raise
+        raise SimlabError(f"Can't compile {label}. {_reason(text)}{line_of(*places[0])}") from None
+
+
+def _reason(text: str) -> str:
+    """The one sentence of numba's message that a user can act on."""
+    if ours := re.search(r"simlab: (.)(.*)", text):
+        return f"{ours[1].upper()}{ours[2]}."
+    if field := re.search(
+        r"(?:Unknown attribute|Cannot resolve setattr: \(Record.*\)\.)\s?'?(\w+)'?(?: of type Record|.*=)", text
+    ):
+        return f"There is no field '{field[1]}' in that record. `simlab describe GAME --view` lists the fields."
+    if name := re.search(r"name '(\w+)' is not defined", text):
+        return f"The name '{name[1]}' is not defined."
+    if name := re.search(r"Untyped global name '(\w+)'", text):
+        return f"Compiled code can't use '{name[1]}'. {_WHAT_COMPILES}"
+    lines = (line.strip() for line in text.splitlines())
+    first = next((line for line in lines if line and not line.startswith("Failed in nopython")), "")
+    if call := re.search(r">>> (.*)", text):
+        first = f"This has no compiled form: {call[1]}"
+    first = re.sub(r"Record\(.*;(?:True|False)\)", "record", first)
+    return f"{first[:200].rstrip('.')}. {_WHAT_COMPILES}"
+
+
+class _TooLongError(Exception):
+    pass
+
+
+def rerun(function: Any, *args: Any, watch: Record | None = None) -> tuple[Exception | None, str]:
+    """Run a user's compiled function again in Python, which knows line numbers.
+
+    Gives what it raised, if anything, and the last line it ran, or else the line that first changed `watch`.
+    """
+    last: list[tuple[str, int]] = []
+    lines = 0
+    unchanged = watch and bytes(watch)
+
+    def trace(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal lines
+        if not is_users_file(frame.f_code.co_filename):
+            return None
+        if unchanged == (watch and bytes(watch)):
+            last[:] = [(frame.f_code.co_filename, frame.f_lineno)]
+        lines += 1
+        if lines > _MOST_LINES_RERUN:
+            raise _TooLongError
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        with contextlib.redirect_stdout(None):
+            function(*args)
+    except _TooLongError:
+        return None, ""
+    except Exception as error:
+        return error, where_raised(error)
+    finally:
+        sys.settrace(before)
+    return None, line_of(*last[0]) if last else ""

@@ -16,6 +16,7 @@ from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
 from simlab.engine.streams import stream
 
 NOTES = 16
+MOST_COLUMNS = 256
 BASE_COLUMNS = ("outcome", "cause", "winners", "length", "decisions")
 
 
@@ -53,6 +54,9 @@ class Policy:
     """Roughly how long its games take, with the default policy's as 1. An audit plays fewer games of a costly one."""
     peek: Callable[[Any, Any], None] | None = None
     """`peek(turn, hidden)` runs before each choice. A policy that has one is labelled as cheating wherever it shows."""
+
+    file: str = field(default="", repr=False)
+    """The engine's own: the file that a user's policy was loaded from."""
 
     @property
     def label(self) -> str:
@@ -140,6 +144,9 @@ class Game:
     """The board as text."""
     draw: Callable[[Scene], Element] | None = None
     """The board as an <svg> element."""
+
+    file: str = field(default="", repr=False)
+    """The engine's own: the file that a user's game was loaded from, as the user named it."""
 
     def __post_init__(self) -> None:
         from simlab.engine.validate import validate

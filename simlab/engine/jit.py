@@ -4,6 +4,7 @@ Rules and policies carry no decorators. Each is cloned with its globals replaced
 original stays an ordinary function that can be read, debugged and run in Python.
 """
 
+import builtins
 import enum
 import types
 from typing import Any
@@ -16,6 +17,9 @@ from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 from simlab.engine import intrinsics, primitives, reach
 from simlab.engine.link import Part
 from simlab.engine.records import Record
+
+# numba asks the items of an array field for their width, and its boolean has none: `flag(4)` needs this.
+nbtypes.boolean.bitwidth = 8
 
 
 class _PartCompiler(compiler.Compiler):
@@ -74,7 +78,7 @@ class Translator:
         key = (self._fingerprints.of(source), checked, code.co_filename, code.co_firstlineno, code.co_linetable)
         if key in _made:
             return _made[key]
-        namespace: dict[str, Any] = {"__name__": __name__, "__builtins__": source.__builtins__}
+        namespace: dict[str, Any] = {"__name__": __name__, "__builtins__": builtins}
         cells = tuple(types.CellType() for _ in code.co_freevars)
         defaults = self._value(source.__defaults__, source, checked)
         clone = types.FunctionType(code, namespace, source.__name__, defaults, cells)

@@ -67,14 +67,15 @@ def compile_kernel(
     source = reach.source_function(function)
     assert source is not None
     checked = checked or bool(numba.config.BOUNDSCHECK)
-    identity = (reach.Fingerprints().of(source), [str(record._dtype) for record in records], checked, _toolchain())
+    fingerprints = reach.Fingerprints()
+    identity = (fingerprints.of(source), [str(record._dtype) for record in records], checked, _toolchain())
     key = hashlib.sha256(repr(identity).encode()).hexdigest()[:40]
 
     def build() -> link.ObjectFile:
         from simlab.engine import diagnose, jit
 
         notice(f"Compiling {label}. This happens once, and again after an edit.")
-        with diagnose.compile_errors(label):
+        with diagnose.compile_errors(label, fingerprints.first_of_user):
             return link.link(jit.translate(source, records, checked), f"simlab_{key}")
 
     with _loading:

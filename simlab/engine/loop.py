@@ -41,6 +41,7 @@ class Order(IntEnum):
     STEP = 2
     RECORD = 3
     RESHUFFLE = 4
+    RESET = 5
 
 
 class Halt(Record):
@@ -129,7 +130,7 @@ def entries(game: Game) -> Entries:
         for i in range(len(streams)):
             at(place(hidden) + streams[i, 0], Stream).state = mix(key ^ streams[i, 1])
 
-    def begin(job: Job, turn: Turn, hidden: Record) -> None:
+    def reset(job: Job, turn: Turn, hidden: Record) -> None:
         clear(turn.view)
         clear(turn.notes)
         clear(turn.memory)
@@ -140,7 +141,6 @@ def entries(game: Game) -> Entries:
         turn.rng.state = mix(key ^ _POLICY_STREAM)
         job.mistakes.state = mix(key ^ _MISTAKE_STREAM)
         seed_streams(hidden, key)
-        setup(turn.rules, turn.view, hidden)
 
     @inline
     def advance(turn: Turn, hidden: Record, row: Any, move: int) -> None:
@@ -168,7 +168,8 @@ def entries(game: Game) -> Entries:
         hidden, halt = at(job.hidden, hidden_record), at(job.halt, Halt)
         while job.index < job.stop:
             row = at(job.row, row_record)
-            begin(job, turn, hidden)
+            reset(job, turn, hidden)
+            setup(turn.rules, turn.view, hidden)
             while turn.view.outcome == Outcome.PLAYING:
                 if halt.raised:
                     return -Fault.HALTED
@@ -186,8 +187,11 @@ def entries(game: Game) -> Entries:
 
     def obey(job: Job, turn: Turn) -> int:
         hidden, row = at(job.hidden, hidden_record), at(job.row, row_record)
-        if job.order == Order.BEGIN:
-            begin(job, turn, hidden)
+        if job.order == Order.RESET:
+            reset(job, turn, hidden)
+        elif job.order == Order.BEGIN:
+            reset(job, turn, hidden)
+            setup(turn.rules, turn.view, hidden)
         elif job.order == Order.LIST_MOVES:
             clear(turn.moves)
             legal(turn.rules, turn.view, turn.moves)

@@ -13,27 +13,31 @@ import numpy as np
 from simlab.engine.records import Record, address_of, wrap64
 
 R = TypeVar("R", bound=Record)
-_ALL = (1 << 64) - 1
+
+
+def _unsigned(bits: int) -> int:
+    """Also for an item of a NumPy array, whose own arithmetic would overflow."""
+    return int(bits) & ((1 << 64) - 1)
 
 
 def popcount(bits: int) -> int:
     """How many bits are set."""
-    return (bits & _ALL).bit_count()
+    return _unsigned(bits).bit_count()
 
 
 def lowest(bits: int) -> int:
     """The position of the lowest set bit, or 64 if there is none."""
-    return (bits & -bits).bit_length() - 1 if bits & _ALL else 64
+    return highest(_unsigned(bits) & -_unsigned(bits)) if _unsigned(bits) else 64
 
 
 def highest(bits: int) -> int:
     """The position of the highest set bit, or -1 if there is none."""
-    return (bits & _ALL).bit_length() - 1
+    return _unsigned(bits).bit_length() - 1
 
 
 def drop_lowest(bits: int) -> int:
     """`bits` without its lowest set bit."""
-    return wrap64(bits & (bits - 1))
+    return wrap64(_unsigned(bits) & (_unsigned(bits) - 1))
 
 
 def nth_bit(bits: int, n: int) -> int:
@@ -45,22 +49,22 @@ def nth_bit(bits: int, n: int) -> int:
 
 def shift_down(bits: int, places: int) -> int:
     """`bits >> places`, filling with zeros even if bit 63 is set. `places` is 0 to 63."""
-    return wrap64((bits & _ALL) >> places)
+    return wrap64(_unsigned(bits) >> int(places))
 
 
 def wrapping_add(a: int, b: int) -> int:
     """`a + b`, wrapping round at 64 bits. Compiled `+` is undefined when it overflows."""
-    return wrap64(a + b)
+    return wrap64(_unsigned(a) + _unsigned(b))
 
 
 def wrapping_mul(a: int, b: int) -> int:
     """`a * b`, wrapping round at 64 bits."""
-    return wrap64(a * b)
+    return wrap64(_unsigned(a) * _unsigned(b))
 
 
 def high_product(a: int, b: int) -> int:
     """The upper 64 bits of the unsigned product."""
-    return wrap64(((a & _ALL) * (b & _ALL)) >> 64)
+    return wrap64((_unsigned(a) * _unsigned(b)) >> 64)
 
 
 def clear(target: Any) -> None:

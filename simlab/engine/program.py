@@ -10,6 +10,7 @@ from typing import Any
 from simlab.engine import loop, reach
 from simlab.engine.game import RANDOM, Game, Policy
 from simlab.engine.kernel import compile_kernel
+from simlab.engine.primitives import ask
 from simlab.engine.records import address_of, load_bytes
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
@@ -25,7 +26,7 @@ class Program:
         self.game = game
         self._checked = checked
         self._entries = loop.entries(game)
-        self._fingerprints = reach.Fingerprints()
+        self.fingerprints = reach.Fingerprints()
         self._addresses: dict[Any, int] = {}
         self._asked: dict[Policy, list[Policy]] = {}
 
@@ -66,7 +67,7 @@ class Program:
             self._asked[policy] = []
             fingerprints = reach.Fingerprints()
             fingerprints.of(loop.policy_entry(policy.choose, guarded=False))
-            named = fingerprints.strings if "ask" in fingerprints.functions else set()
+            named = fingerprints.strings if ask in fingerprints.functions else set()
             direct = [other for name, other in self.game.ladder.items() if name in named and not other.peek]
             found = [*direct, *(further for other in direct for further in self._delegates(other))]
             if policy in found:
@@ -74,28 +75,40 @@ class Program:
             self._asked[policy] = found
         return self._asked[policy]
 
+    def _cast(self, variant: Variant) -> list[Policy]:
+        """Every policy that may make a move in the variant's games."""
+        return [*variant.policies, *(other for policy in variant.policies for other in self._delegates(policy))]
+
+    def _mistake(self, variant: Variant) -> int:
+        mistake = self.game.mistake or loop.any_other_move
+        return self._chooser(mistake, f"the mistakes of {self.game.name}") if variant.settings["mistake_rate"] else 0
+
     def fingerprint(self, variant: Variant) -> str:
         """Stands for all the code that decides the variant's games."""
-        policies = [*variant.policies, *(other for policy in variant.policies for other in self._delegates(policy))]
-        mistake = self.game.mistake if variant.settings["mistake_rate"] else None
-        parts = [self._entries.play, mistake, *(part for policy in policies for part in (policy.choose, policy.peek))]
-        prints = [self._fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
+        mistake = (self.game.mistake or loop.any_other_move) if variant.settings["mistake_rate"] else None
+        parts = [self._entries.play, mistake, *(part for p in self._cast(variant) for part in (p.choose, p.peek))]
+        prints = [self.fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
+
+    def compile(self, variant: Variant) -> None:
+        """Make every kernel that a batch of the variant needs."""
+        _ = self.play, self._mistake(variant)
+        for policy in self._cast(variant):
+            if policy is not RANDOM:
+                _ = self._choose(policy), self._peek(policy)
 
     def seat(self, variant: Variant, desk: Desk) -> None:
         """Make `desk` ready to play the variant."""
         job = desk.job
         load_bytes(desk.turn.rules, variant.rules)
         job.seats = variant.seats
-        seated = [variant.policies[seat % len(variant.policies)] for seat in range(variant.seats)]
+        seated = [variant.policy_at(seat) for seat in range(variant.seats)]
         job.choose[: len(seated)] = [loop.AT_RANDOM if policy is RANDOM else self._choose(policy) for policy in seated]
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
-        for policy in variant.policies:
-            for other in self._delegates(policy):
-                setattr(desk.turn.delegates, other.name, self._choose(other))
+        for other in self._cast(variant)[len(variant.policies) :]:
+            setattr(desk.turn.delegates, other.name, self._choose(other))
         job.mistake_rate = variant.settings["mistake_rate"]
-        mistake = self.game.mistake or loop.any_other_move
-        job.mistake = self._chooser(mistake, f"the mistakes of {self.game.name}") if job.mistake_rate else 0
+        job.mistake = self._mistake(variant)
 
 
 class Desk:

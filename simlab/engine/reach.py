@@ -81,9 +81,13 @@ class Fingerprints:
         """Every string constant met on the way."""
 
     @property
-    def functions(self) -> set[str]:
-        """The name of every function met on the way."""
-        return {function.__name__ for function in self._done}
+    def functions(self) -> list[types.FunctionType]:
+        """Every function met on the way."""
+        return list(self._done)
+
+    @property
+    def first_of_user(self) -> types.FunctionType | None:
+        return next((function for function in self._done if not is_ours(function)), None)
 
     def of(self, function: Any) -> str:
         if function not in self._done:

@@ -35,7 +35,9 @@ class Table:
     `rules`, `view` and `hidden` are the live records. Tables share one `Program` for a game unless given their own.
     """
 
-    def __init__(self, variant: Variant, seed: int = 0, index: int = 0, program: Program | None = None) -> None:
+    def __init__(
+        self, variant: Variant, seed: int = 0, index: int = 0, program: Program | None = None, begin: bool = True
+    ) -> None:
         self.variant = variant
         self._program = program or _shipped_program(variant.game)
         self.desk = Desk(variant.game)
@@ -46,6 +48,14 @@ class Table:
         load_bytes(self.rules, variant.rules)
         job = self.desk.job
         job.seed, job.index, job.seats, job.row = seed, index, variant.seats, address_of(self._row)
+        if begin:
+            self.begin()
+
+    def reset(self) -> None:
+        """Go back to zeroed records and fresh streams, as `setup` finds them."""
+        self._obey(Order.RESET)
+
+    def begin(self) -> None:
         self._narrated(Order.BEGIN)
 
     def _obey(self, order: Order) -> None:

@@ -28,6 +28,7 @@ _ARGUMENTS = {
 # Settings and measures become columns beside these.
 _TAKEN = {"policy", "cards", "games", "wins", "losses", "draws", "timeouts", "seed", "index", "cell", "event_log"}
 _TAKEN |= {"outcome", "cause", "winners", "length", "decisions", "win_rate", "win_lo", "win_hi", MISTAKE_RATE.name}
+_TAKEN |= {"mean_length", "length_lo", "length_hi", "median_length", "p10_length", "p90_length", "mean_decisions"}
 
 
 def validate(game: Game) -> None:
@@ -84,6 +85,10 @@ def _names(game: Game) -> Iterator[str]:
 
 
 def _numbers(game: Game) -> Iterator[str]:
+    from simlab.engine.game import BASE_COLUMNS, MOST_COLUMNS
+
+    if len(game.columns) > MOST_COLUMNS:
+        yield f"There can be at most {MOST_COLUMNS - len(BASE_COLUMNS)} `actions` and `measures` in all."
     seats = game.declared.get(game.seats) if isinstance(game.seats, str) else game.seats
     low, high = (seats.low, seats.high) if isinstance(seats, Knob) else (seats, seats)
     if not (isinstance(low, int) and isinstance(high, int) and 1 <= low and high <= state.MOST_SEATS):

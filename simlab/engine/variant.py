@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from simlab.cards.model import CardSet
+from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game, Policy
 from simlab.engine.settings import resolve
 from simlab.errors import SimlabError, lookup
@@ -34,9 +35,17 @@ class Variant:
     def deck(self) -> Any:
         return self.cards.deck if self.cards else None
 
+    def policy_at(self, seat: int) -> Policy:
+        return self.policies[seat % len(self.policies)]
+
     @property
     def policy_label(self) -> str:
         return ",".join(policy.label for policy in self.policies)
+
+    @property
+    def standin(self) -> bool:
+        """Whether any of its cards are simlab's inventions."""
+        return bool(self.cards and (self.cards.standin or self.cards.edited))
 
     @property
     def cards_label(self) -> str:
@@ -59,7 +68,8 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
             if not fits:
                 raise SimlabError(f"{name}={value} doesn't fit the field of that name in the rules of {game.name}.")
     if game.prepare:
-        game.prepare(rules, settings, deck)
+        with python_errors(f"Preparing the rules of {game.name}"):
+            game.prepare(rules, settings, deck)
     variant = Variant(game, {name: settings[name] for name in given}, settings, cards, policies, bytes(rules))
     if len(policies) > variant.seats:
         raise SimlabError(

@@ -10,3 +10,7 @@ NAMES = ("timestream", "heist")
 def built_in(name: str) -> Game:
     game: Game = importlib.import_module(f"{__name__}.{name}").GAME
     return game
+
+
+def is_built_in(game: Game) -> bool:
+    return game.name in NAMES and game is built_in(game.name)

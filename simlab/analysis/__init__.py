@@ -1,0 +1,1 @@
+"""Statistics, and the answers built on them. Nothing here names a game."""

@@ -1,0 +1,54 @@
+"""The command line: a thin layer over the Python functions. Importing it loads neither pandas nor numba."""
+
+import io
+import os
+import sys
+
+import click
+
+from simlab import __version__
+from simlab.cli import play, questions
+from simlab.cli.cards import cards
+from simlab.errors import SimlabError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class _InOrder(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_InOrder,
+    commands=[play.describe, play.run, play.sweep, *questions.COMMANDS, play.replay, play.report, cards, play.check],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, prog_name="simlab")
+def simlab() -> None:
+    """Balance analysis for board games, from millions of seeded games.
+
+    GAME is the name of a built-in game, or the path of your own .py file. Start with `simlab describe`.
+    """
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command, and give its exit code."""
+    # simlab does no linear algebra, and starting a pool of threads for it costs more than a small run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    try:
+        code = simlab.main(arguments, "simlab", standalone_mode=False)
+    except SimlabError as error:
+        from simlab.cards.text import printable
+
+        click.echo("Error: " + "\n".join(map(printable, str(error).split("\n"))), err=True)
+        return BAD_INPUT
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    return code if isinstance(code, int) else 0

@@ -1,0 +1,99 @@
+"""The commands that describe, play and replay a game."""
+
+from typing import Any
+
+import click
+
+import simlab
+from simlab.cli import options
+
+_GAMES = "Games for each configuration, such as 25000 or 1e6; with --precision, the cap.  [default: 10000; cap 1e7]"
+_summary_only = click.option("--summary-only", is_flag=True, help="Save the summaries, and no row for each game.")
+
+
+@click.command()
+@click.argument("game", required=False)
+@options.cards
+@click.option("--view", is_flag=True, help="List what a policy can read.")
+@options.output_format
+def describe(output_format: str, **asked: Any) -> None:
+    """List the games, or a game's knobs, rulings, policies and cards."""
+    options.show(simlab.describe(**asked), output_format)
+
+
+def _keep(summary_only: bool, out: str | None) -> bool | None:
+    """Rows that no folder takes would be dropped unread."""
+    return False if summary_only or out is None else None
+
+
+@click.command()
+@options.game
+@options.games(_GAMES)
+@options.variant
+@options.precision
+@_summary_only
+@options.work
+def run(output_format: str, summary_only: bool, **asked: Any) -> None:
+    """Play one configuration.
+
+    \b
+    simlab run GAME -n 1e6 --set NAME=VALUE --policy casual
+    """
+    options.show(simlab.run(**asked, keep_games=_keep(summary_only, asked["out"])), output_format)
+
+
+@click.command()
+@click.argument("game", metavar="GAME|FILE.toml")
+@options.vary
+@options.games(_GAMES)
+@options.variant
+@options.precision
+@_summary_only
+@options.work
+def sweep(output_format: str, summary_only: bool, **asked: Any) -> None:
+    """Play a grid of configurations, on the same deals and rolls.
+
+    \b
+    simlab sweep GAME --vary NAME=1..10 --vary policy=casual,skilled --out FOLDER
+    simlab sweep experiments/FILE.toml
+    """
+    folder = asked["out"] or (asked["game"] if asked["game"].lower().endswith(".toml") else None)
+    options.show(simlab.sweep(**asked, keep_games=_keep(summary_only, folder)), output_format)
+
+
+@click.command()
+@options.game
+@options.single("--index", metavar="K", help="Which game of the run, from 0.  [default: 0]")
+@options.variant
+@options.single("--out", metavar="FILE.html|FOLDER", help="Also write a page with the board drawn.")
+@options.output_format
+def replay(output_format: str, index: str | None, **asked: Any) -> None:
+    """Show one game of a run, move by move.
+
+    Give the run's own seed, settings, policy and cards.
+    """
+    from simlab.runs.replay import CutShortError
+
+    try:
+        options.show(simlab.replay(**asked, index=index or 0), output_format)
+    except CutShortError as error:
+        if error.replay:
+            options.show(error.replay, output_format)
+        raise
+
+
+@click.command()
+@click.argument("folder")
+@options.single("--out", metavar="FILE.html", help="Write the page here.  [default: FOLDER/report.html]")
+def report(folder: str, out: str | None) -> None:
+    """Write a saved result as one HTML page."""
+    click.echo(simlab.load(folder).report(out))
+
+
+@click.command()
+@click.argument("file", metavar="FILE.py")
+@options.single("--game", metavar="GAME", help="The game that a policy is for, if its file doesn't show that.")
+@options.games("Games to try with each policy.  [default: 200]")
+def check(**asked: Any) -> None:
+    """Hold your own game or policy to the contract."""
+    click.echo("\n".join(simlab.check(asked.pop("file"), **asked)))

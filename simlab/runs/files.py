@@ -1,0 +1,37 @@
+"""Writing files so that a reader, or a run that was killed, never meets half of one."""
+
+import contextlib
+import errno
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from simlab.errors import SimlabError
+
+DRAFT = ".draft"
+
+
+def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
+    """Replace the file in one move. `durable` waits for the disk, for a file that has no checksum to vouch for it."""
+    draft = path.with_name(f".{path.name}{DRAFT}")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def writing(place: Path, afterwards: str = "") -> Iterator[None]:
+    """Turn a failure to write into a message. `afterwards` is said once the disk has been found full."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = f"Free some space. {afterwards}" if full else "Choose a place that you can write to."
+        raise SimlabError(f"Can't write to {place}: {error.strerror or error}. {fix}".strip()) from None

@@ -1,0 +1,41 @@
+"""Opens a saved result. It reads data alone: no game or policy file is run."""
+
+import importlib
+import io
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from simlab.errors import SimlabError
+from simlab.runs import manifest as manifests
+from simlab.runs.folder import checksum
+from simlab.runs.result import Result
+
+_CLASSES = {
+    "run": ("simlab.runs.sweep_result", "Runs"),
+    "sweep": ("simlab.runs.sweep_result", "Runs"),
+    "compare": ("simlab.analysis.compare", "Comparison"),
+    "tune": ("simlab.analysis.tune", "Tuning"),
+    "audit": ("simlab.analysis.audit", "Audit"),
+}
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """The run, sweep, comparison, tuning or audit that was saved in `folder`."""
+    folder = Path(folder).expanduser()
+    if folder.name == manifests.NAME and folder.is_file():
+        folder = folder.parent
+    manifest = manifests.read_manifest(folder)
+    if not manifest["complete"]:
+        raise SimlabError(f"The run in {folder} is not finished. To go on: {manifests.repeat(manifest, folder)}")
+    tables = {}
+    for name, expected in manifest["tables"].items():
+        path = folder / "tables" / f"{name}.parquet"
+        content = path.read_bytes() if path.is_file() else b""
+        if checksum(content) != expected:
+            raise manifests.damaged(path, manifest, folder)
+        tables[name] = pd.read_parquet(io.BytesIO(content))
+    module, name = _CLASSES[manifest["kind"]]
+    result: Result = getattr(importlib.import_module(module), name)(manifest, tables, folder)
+    return result

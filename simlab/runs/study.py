@@ -1,0 +1,86 @@
+"""What every question shares: somewhere to play, a journal of finished work, and the saving of the answer."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from simlab.engine.program import Program
+from simlab.errors import SimlabError, notice
+from simlab.runs import values
+from simlab.runs.chunks import Backend
+from simlab.runs.folder import open_folder, save_result
+from simlab.runs.journal import Journal
+from simlab.runs.manifest import Manifest, Question, make_manifest
+from simlab.runs.player import Player
+from simlab.runs.progress import duration
+from simlab.runs.result import Result
+from simlab.runs.threads import Threads
+
+R = TypeVar("R", bound=Result)
+Out = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True)
+class Study:
+    question: Question
+    manifest: Manifest
+    player: Player
+    journal: Journal
+    """Put finished work here, and look before playing: then a saved study goes on where it stopped."""
+    folder: Path | None
+
+    def finish(self, kind: type[R], tables: Mapping[str, pd.DataFrame], findings: Sequence[str] = ()) -> R:
+        """The answer, saved if there is a folder. `tables` must have a `summary`."""
+        self.player.close()
+        progress = self.player.progress
+        if (seconds := progress.seconds) >= 1 and progress.played:
+            notice(
+                f"Played {progress.played:,} games in {duration(seconds)}: {progress.played / seconds:,.0f} a second."
+            )
+        manifest = self.manifest | {"complete": True, "findings": list(findings)}
+        result = kind(manifest, dict(tables), self.folder, self.question.variants, self.player.program)
+        if self.folder:
+            save_result(self.folder, result, self.journal)
+            notice(f"Saved in {self.folder}.")
+        return result
+
+
+@contextlib.contextmanager
+def open_study(
+    question: Question, out: Out, threads: Any, scheduler: Any, held: Callable[[Journal], int] | None = None
+) -> Iterator[Study]:
+    """`out`, `threads` and `scheduler` are as the user gave them. None of them changes the answer."""
+    if out is not None and not (isinstance(out, str | os.PathLike) and os.fspath(out).strip()):
+        raise SimlabError(f"The folder to save in must be a path, not {out!r}.")
+    folder = None if out is None else Path(out).expanduser()
+    program = Program(question.variants[0].game)
+    manifest = make_manifest(question, program)
+    with contextlib.ExitStack() as stack:
+        player = Player(program, _backend(program, threads, scheduler))
+        stack.callback(player.close)
+        journal = stack.enter_context(open_folder(folder, question, manifest, held)) if folder else Journal()
+        try:
+            yield Study(question, manifest, player, journal, folder)
+        except KeyboardInterrupt:
+            player.close()
+            if folder:
+                notice(f"Stopped. The finished games are saved in {folder}: run the same command again to go on.")
+            else:
+                notice("Stopped. Nothing was saved: with --out FOLDER, a run can go on from where it stopped.")
+            raise
+
+
+def _backend(program: Program, threads: Any, scheduler: Any) -> Backend:
+    width = values.read_threads(threads)
+    if scheduler is None:
+        return Threads(program, width)
+    from simlab.runs.cluster import Cluster
+
+    return Cluster(program, scheduler)

@@ -1,0 +1,103 @@
+"""Values as users type them: `NAME=VALUE`, `1..10`, `0..0.2:0.05`, `a,b,c`, and the numbers that size a run."""
+
+import os
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from simlab.engine.settings import read_number, read_whole
+from simlab.errors import SimlabError, fold
+
+DEFAULT_SEED = 0
+MOST_CELLS = 100_000
+MOST_GAMES = 10**12
+MOST_THREADS = 1024
+
+
+def read_games(value: Any) -> int:
+    return read_whole(value, "The number of games", 1, MOST_GAMES)
+
+
+def read_seed(value: Any) -> int:
+    return read_whole(DEFAULT_SEED if value is None else value, "The seed", 0, 2**63 - 1)
+
+
+def read_index(value: Any) -> int:
+    return read_whole(value, "The game's index", 0, MOST_GAMES)
+
+
+def read_threads(value: Any) -> int:
+    """The number of threads: by default, one for each core that this process may use."""
+    if value is not None:
+        return read_whole(value, "The number of threads", 1, MOST_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def read_precision(value: Any) -> float | None:
+    if value is None:
+        return None
+    precision = float(read_number(value, "The precision"))
+    if not 0 < precision < 0.5:
+        raise SimlabError(
+            f"The precision is the half-width of the win rate's interval: above 0 and under 0.5, not {value}. "
+            "For half a point either way, write 0.005 or 0.5%."
+        )
+    return precision
+
+
+def read_pairs(pairs: Iterable[str], option: str) -> dict[str, str]:
+    """The values of a repeated `NAME=VALUE` option."""
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        if not name or not value:
+            raise SimlabError(f"{option} takes NAME=VALUE, with no spaces around the sign, not '{pair}'.")
+        if fold(name) in map(fold, found):
+            raise SimlabError(f"{option} names {name} twice. Give it once.")
+        found[name] = value
+    return found
+
+
+def read_numbers(text: str, name: str) -> list[str]:
+    """The numbers in a list of numbers and ranges, such as `1..4,8`."""
+    if re.search(r"\d,0\d\d(?![\d.])", text):
+        raise SimlabError(f"In {name}={text}, commas part the values. Write a thousand as 1000 or 1_000.")
+    numbers: list[str] = []
+    for part in split_list(text, name):
+        numbers += _read_range(part, name) if ".." in part else [part]
+        check_cells(len(numbers))
+    return numbers
+
+
+def split_list(text: str, name: str) -> list[str]:
+    parts = [part.strip() for part in text.split(",")]
+    if not all(parts):
+        raise SimlabError(f"{name}={text} has an empty value. Write values as a,b,c, or a range as 1..10.")
+    return parts
+
+
+def _read_range(text: str, name: str) -> list[str]:
+    match = re.fullmatch(r"([^:]*[^:.])\.\.([^:.][^:]*)(?::(.+))?", text)
+    if not match or text.count("..") > 1:
+        raise SimlabError(f"{name}={text} is no range. Write one as 1..10, or with a step as 0..0.2:0.05.")
+    low, high = (read_number(end, f"Each end of the range {name}={text}") for end in match.group(1, 2))
+    if low > high:
+        raise SimlabError(f"The range {name}={text} is empty. Put the lower end first: {match[2]}..{match[1]}.")
+    if not match[3] and any(end != end.to_integral_value() for end in (low, high)):
+        raise SimlabError(f"The range {name}={text} needs a step, as in 0..0.2:0.05.")
+    step = read_number(match[3], f"The step of {name}={text}") if match[3] else Decimal(1)
+    if step <= 0:
+        raise SimlabError(f"The step of {name}={text} must be above 0.")
+    count = int((high - low) / step) + 1
+    check_cells(count)
+    return [str(low + i * step) for i in range(count)]
+
+
+def check_cells(cells: int) -> None:
+    if cells > MOST_CELLS:
+        size = f"{cells:,}" if cells < 10**15 else "far more"
+        raise SimlabError(
+            f"That makes {size} configurations, and the limit is {MOST_CELLS:,}. "
+            "Use shorter ranges or a larger step, as in 0..100:10."
+        )

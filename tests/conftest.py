@@ -1,0 +1,44 @@
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from simlab.cli import main
+
+ROOT = Path(__file__).parent.parent
+PIG = str(ROOT / "examples" / "pig.py")
+CONNECT_FOUR = str(ROOT / "examples" / "connect_four.py")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and gives its `code`, `out` and `err`."""
+
+    def run(*words):
+        capsys.readouterr()
+        code = main([str(word) for word in words])
+        captured = capsys.readouterr()
+        return SimpleNamespace(code=code, out=captured.out, err=captured.err)
+
+    return run
+
+
+def command(*words):
+    return [sys.executable, "-m", "simlab", *map(str, words)]
+
+
+def in_new_process(*words, **options):
+    return subprocess.run(command(*words), capture_output=True, encoding="utf-8", timeout=600, **options)
+
+
+def files_in(folder):
+    """Every file's content, by its path within the folder."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
