@@ -84,6 +84,12 @@ def accepts(column: Column, text: str) -> bool:
     return True
 
 
+def cell_text(column: Column, value: Any) -> str:
+    """The text that reads as `value`. A column's default may be a value that only an empty cell can give."""
+    text = as_text(value)
+    return "" if value == column.default and not accepts(column, text) else text
+
+
 def _check_text(text: str) -> None:
     if len(text) > MOST_CHARACTERS:
         raise SimlabError(f"The cell has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Shorten it.")

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from simlab.cards.cells import tidy
-from simlab.cards.sheet import Line, Sheet
+from simlab.cards.sheet import MOST_COLUMNS, Line, Sheet
 from simlab.cards.text import WINDOWS, quoted, read_encoded, unguard
 from simlab.errors import SimlabError, fold
 
@@ -52,11 +52,18 @@ def _parse(source: str, text: str, separator: str) -> Sheet:
     records = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, record in enumerate(records, 1):
-            if any(record):
-                cells = {i: cell for i, raw in enumerate(record) if raw and (cell := tidy(unguard(raw.strip(" "))))}
-                if cells:
-                    sheet.add(Line(number, cells, len(record)))
-    except csv.Error:
+            if not any(record):
+                continue
+            if "".join(record[MOST_COLUMNS:]).strip():
+                raise sheet.too_wide(number)
+            texts = (tidy(unguard(raw.strip(" "))) for raw in record[:MOST_COLUMNS])
+            if cells := {place: text for place, text in enumerate(texts) if text}:
+                sheet.add(Line(number, cells, len(record)))
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise SimlabError(
+                f"{source}, row {number + 1}: A cell is far too long. Shorten it, or close its quotation marks."
+            ) from None
         raise SimlabError(
             f"{source}, row {number + 1}: A cell opens with a quotation mark, and doesn't end with one. "
             'Close it, and double each mark inside a cell: "the ""Big"" one".'

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from simlab.cards import guide
+from simlab.cards.cells import cell_text
 from simlab.cards.delimited import SUFFIXES
-from simlab.cards.load import cell_text
 from simlab.cards.model import CardSet, CardSpec, TableSpec
 from simlab.cards.sources import OTHER_SPREADSHEETS, table_named
 from simlab.cards.text import csv_text, printable

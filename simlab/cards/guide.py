@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simlab.cards.cells import accepts, as_text, holds
+from simlab.cards.cells import cell_text, holds
 from simlab.cards.model import CardSet, CardSpec, Column
 from simlab.cards.sheet import Sheet
 from simlab.cards.standins import Origin, fingerprint, origin_in
@@ -55,8 +55,8 @@ def guide_rows(spec: CardSpec, cards: CardSet) -> Iterator[tuple[str, ...]]:
 def _if_empty(column: Column) -> str:
     if column.default is None:
         return "must be filled in"
-    text = as_text(column.default)
-    return f"means {text}" if text and accepts(column, text) else "may be empty"
+    text = cell_text(column, column.default)
+    return f"means {text}" if text else "may be empty"
 
 
 def read_guide(sheet: Sheet) -> Origins | None:

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from simlab.cards.cells import cell_text
 from simlab.cards.findings import Findings, at
 from simlab.cards.model import TableSpec
 from simlab.cards.sheet import Line, Sheet, Unreadable, letter
@@ -80,8 +81,9 @@ def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Finding
             guess = nearest(column.name, others.values())
             fix = f"Rename {quoted(guess)} if that is it, or else add it" if guess else "Add it"
             findings.problems.add(here, column.name, f"The column is missing. {fix}. The guide says: {column.help}")
-    if absent := [column.name for column in table.columns if column.name not in places and column.default is not None]:
-        findings.warn(sheet.source, f"Columns that are missing, and count as empty: {', '.join(absent)}.")
+    if absent := [column for column in table.columns if column.name not in places and column.default is not None]:
+        listed = ", ".join(f"{column.name} ({cell_text(column, column.default) or 'empty'})" for column in absent)
+        findings.warn(sheet.source, f"Columns that are missing, and what every card gets for them: {listed}.")
     if others:
         findings.warn(sheet.source, f"Columns that simlab doesn't read: {', '.join(map(quoted, others.values()))}.")
     return places

@@ -18,10 +18,10 @@ from simlab.cards.sheet import letter
 _TEXT = "@"
 """The format that keeps a spreadsheet from making a date of `1-2` or a formula of `+1`."""
 _WIDEST = 60
-_GUIDE_WIDTHS = (17, 28, 90, 34, 18)
+_GUIDE_WIDTHS = (17, 22, 90, 36, 20)
 _LINE_HEIGHT = 15
 _LONGEST_PROMPT = 255
-_BOLD, _WRAPPED = Font(name="Calibri", size=11, bold=True), Alignment(wrap_text=True, vertical="top")
+_BOLD, _WRAPPED = Font(name="Calibri", size=11, bold=True), Alignment("left", "top", wrap_text=True)
 _HEADER_FILL, _SECTION_FILL = PatternFill("solid", fgColor="D9E2F3"), PatternFill("solid", fgColor="F2F2F2")
 
 Cells = Sequence[Sequence[str | int]]

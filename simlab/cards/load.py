@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from simlab.cards.build import build_deck
-from simlab.cards.cells import accepts, as_text
+from simlab.cards.cells import cell_text
 from simlab.cards.delimited import read_delimited
 from simlab.cards.findings import Findings, in_words, listing
-from simlab.cards.model import CardSet, CardSpec, Column, Row, TableSpec
+from simlab.cards.model import CardSet, CardSpec, Row, TableSpec
 from simlab.cards.rows import fits, read_row, read_rows
 from simlab.cards.sources import find_tables, header_names
 from simlab.cards.standins import Origin, fingerprint, origin_by_content
@@ -98,12 +98,6 @@ def _from_cells(spec: CardSpec, name: str, given: Mapping[str, Sequence[Mapping[
         if fits(table, table.name, len(rows), findings):
             tables[table.name] = [read_row(table, row, table.name, n, findings) for n, row in enumerate(texts, 2)]
     return _assemble(spec, name, tables, {table: table for table in tables}, findings)
-
-
-def cell_text(column: Column, value: Any) -> str:
-    """The text that reads as `value`. A column's default may be a value that only an empty cell can give."""
-    text = as_text(value)
-    return "" if value == column.default and not accepts(column, text) else text
 
 
 def _from_path(spec: CardSpec, name: str) -> Reading:

@@ -8,6 +8,7 @@ from simlab.errors import SimlabError
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 256
+MOST_CELLS = 100_000
 
 
 class Unreadable(str):
@@ -38,18 +39,22 @@ class Sheet:
     """What its owner should know about the way it was read."""
     marked: Mapping[str, set[int]] = field(default_factory=dict)
     """Rows that their owner may think are gone, by the word for them: hidden, or struck out."""
+    filled: int = 0
 
     def add(self, line: Line) -> None:
-        if len(self.lines) == MOST_ROWS:
-            raise SimlabError(
-                f"{self.source} has over {MOST_ROWS:,} filled rows, the limit. Keep only the cards in it."
-            )
-        if max(line.cells) >= MOST_COLUMNS:
-            raise SimlabError(
-                f"{self.source}, row {line.number}: a cell is past column {MOST_COLUMNS}, the limit. "
-                "Delete the columns that aren't needed."
-            )
         self.lines.append(line)
+        self.filled += len(line.cells)
+        if max(line.cells) >= MOST_COLUMNS:
+            raise self.too_wide(line.number)
+        if len(self.lines) > MOST_ROWS or self.filled > MOST_CELLS:
+            limit = f"{MOST_ROWS:,} filled rows" if len(self.lines) > MOST_ROWS else f"{MOST_CELLS:,} filled cells"
+            raise SimlabError(f"{self.source} has over {limit}, the limit. Keep only the cards in it.")
+
+    def too_wide(self, number: int) -> SimlabError:
+        return SimlabError(
+            f"{self.source}, row {number}: A cell is past column {MOST_COLUMNS}, the limit. "
+            "Delete the columns that aren't needed."
+        )
 
 
 def letter(column: int) -> str:

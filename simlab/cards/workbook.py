@@ -21,21 +21,23 @@ from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from simlab.cards.cells import as_text, spreadsheet_error, tidy
-from simlab.cards.sheet import MOST_COLUMNS, Line, Merged, Sheet, Unreadable, letter
+from simlab.cards.sheet import MOST_CELLS, MOST_COLUMNS, Line, Merged, Sheet, Unreadable, letter
 from simlab.cards.text import MEGABYTE, read_bytes
 from simlab.errors import SimlabError
 
 MOST_BYTES = 100 * MEGABYTE
 MOST_UNPACKED_BYTES = 10 * MEGABYTE
 """Of the parts that are read. Pictures never are."""
-MOST_MERGED_CELLS = 100_000
+_BYTES_A_TAG = 20
+"""The least that an XML tag counts for, as the time and memory of parsing go by tags."""
 
 # Only control characters and the underscore: openpyxl has already undone the underscore's escape in most files.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 _TRUE = ("1", "true")
 _NO_VALUE = Unreadable(
     "The cell holds a formula, and the file doesn't hold its result. "
-    "Open the workbook in Excel, LibreOffice or Google Sheets and save it again, or type the value."
+    "Open the workbook in Excel, LibreOffice or Google Sheets and save it again, or type the value. "
+    "If the cell is meant as text, put an apostrophe before the =."
 )
 
 
@@ -45,19 +47,21 @@ class _Archive(zipfile.ZipFile):
     unpacked = 0
 
     def open(self, name: Any, *args: Any, **kwargs: Any) -> Any:
-        self.unpacked += self.getinfo(name).file_size
+        size = self.getinfo(name).file_size
+        self._spend(size)
+        with super().open(name) as part:
+            # With no size, zipfile unpacks all that there is before it compares that with the size declared.
+            content = part.read(size)
+        self._spend(max(0, content.count(b"<") * _BYTES_A_TAG - size))
+        return io.BytesIO(content)
+
+    def _spend(self, size: int) -> None:
+        self.unpacked += size
         if self.unpacked > MOST_UNPACKED_BYTES:
             raise SimlabError(
                 f"{self.filename} unpacks to over {MOST_UNPACKED_BYTES // MEGABYTE} MB of cells, the limit. "
                 "Copy the cards alone into a new workbook."
             )
-        return super().open(name, *args, **kwargs)
-
-    def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        with self.open(name) as part:
-            # With no size, zipfile unpacks all that there is before it compares that with the size declared.
-            content: bytes = part.read(self.getinfo(name).file_size)
-        return content
 
 
 class _Parser(WorkSheetParser):
@@ -159,7 +163,7 @@ def _number_format(book: Any, style: int) -> str:
 def _spread(sheet: Sheet, merges: list[Any]) -> None:
     """Gives a merged cell's text to each row that it spans. Across columns, there is no telling which it is for."""
     lines = {line.number: line for line in sheet.lines}
-    numbers, budget = sorted(lines), MOST_MERGED_CELLS
+    numbers, budget = sorted(lines), MOST_CELLS
     for merge in merges:
         top, first = merge.min_row, merge.min_col - 1
         if top not in lines or not (text := lines[top].cells.get(first)):
@@ -168,7 +172,7 @@ def _spread(sheet: Sheet, merges: list[Any]) -> None:
         others = range(first + 1, min(merge.max_col, MOST_COLUMNS))
         budget -= len(spanned) * (1 + len(others))
         if budget < 0:
-            raise SimlabError(f"{sheet.source} has over {MOST_MERGED_CELLS:,} merged cells, the limit. Unmerge them.")
+            raise SimlabError(f"{sheet.source} has over {MOST_CELLS:,} merged cells, the limit. Unmerge them.")
         across = Unreadable(f"The cell is merged with {letter(first)}{top}. Unmerge them, and fill in each column.")
         for number in spanned:
             lines[number].cells.update(dict.fromkeys(others, across))

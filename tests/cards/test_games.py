@@ -1,6 +1,5 @@
 """The built-in games' cards, from export to play."""
 
-import contextlib
 import csv
 import re
 from pathlib import Path
@@ -54,7 +53,7 @@ def test_a_generated_set_survives_export_and_plays_with_bounds_checks(tmp_path_f
     variant = configure(game, policy="random", cards=reading.cards)
     rows = play_batch(variant, seed, 0, 40, Program(variant.game, checked=True))
     assert np.array_equal(rows, play_batch(configure(game, policy="random", cards=cards), seed, 0, 40))
-    assert rows[:, variant.game.columns.index("cause")].all()
+    assert rows[:, variant.game.columns.index("outcome")].all()
 
 
 @each_game
@@ -101,8 +100,8 @@ def test_any_text_in_a_cell_is_played_or_refused_with_a_message(game, data):
         assert re.search(r"^  \w+(, rows? [-\d, ]+)?(, column \w+)?: \S", str(error), re.MULTILINE)
         return
     assert all(spec.advise(cards.deck))
-    with contextlib.suppress(SimlabError):
-        assert play_batch(configure(game, policy="random", cards=cards), 1, 0, 2).shape[0] == 2
+    variant = configure(game, policy="random", cards=cards)
+    assert play_batch(variant, 1, 0, 2)[:, variant.game.columns.index("outcome")].all()
 
 
 @each_game

@@ -146,7 +146,7 @@ def test_whatever_is_not_read_gets_a_notice(tmp_path, capsys):
         "no table has such a name: 'testers.csv', 'art.png'.",
         "row 1: What is above the header is not read",
         "doesn't read: 'qty'",
-        "missing, and count as empty: element, rare, symbols, copies",
+        "gets for them: element (hot), rare (no), symbols (empty), copies (1)",
         "no name, which simlab doesn't read: D",
         "row 4: Not read",
         "Windows-1252, which gives 'Café'",

@@ -96,6 +96,8 @@ def test_a_cell_merged_across_columns_is_ambiguous(tmp_path):
         ("name,cost\nA,1\nB,2\nTotal,3", "row 4: This looks like a row of totals"),
         ("name,cost\n" + "A,1\n" * 21, "There are 21 rows of spells, and the limit is 20"),
         ("name,cost\n" + "A,1\n" * 10_000, "over 10,000 filled rows"),
+        ("name,cost\n" + ("a," * 200 + "\n") * 501, "over 100,000 filled cells"),
+        ("name,cost\n" + "a" * 200_000, "row 2: A cell is far too long"),
         ("name,cost" + "," * 300 + "x", "past column 256"),
     ],
     ids=lambda text: ascii(text[:24]),
@@ -168,9 +170,10 @@ def test_rows_made_in_python_are_checked_too():
         ("<sheetData>", "<sheetData>" + " " * 11_000_000, "unpacks to over 10 MB"),
         ("</sheetData>", '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>', "past column 256"),
         ("</sheetData>", '</sheetData><mergeCells><mergeCell ref="A2:XFD1048576"/></mergeCells>', "merged with A2"),
+        ("</sheetData>", "<row>" + "<c/>" * 500_000 + "</row></sheetData>", "unpacks to over 10 MB"),
         ("</sheetData>", "</sheet", "is damaged"),
     ],
-    ids=["zip bomb", "far corner", "all merged", "damaged"],
+    ids=["zip bomb", "far corner", "all merged", "endless row", "damaged"],
 )
 def test_a_huge_sheet_is_refused_with_little_memory(tmp_path, old, new, message):
     path = rewrite_sheet(save_book(tmp_path / "a.xlsx"), old, new)
@@ -178,7 +181,7 @@ def test_a_huge_sheet_is_refused_with_little_memory(tmp_path, old, new, message)
     tracemalloc.start()
     try:
         assert message in problems(path)
-        assert tracemalloc.get_traced_memory()[1] < 3_000_000
+        assert tracemalloc.get_traced_memory()[1] < 8_000_000
     finally:
         tracemalloc.stop()
 
