@@ -194,3 +194,21 @@ def test_a_player_with_nothing_to_do_burns_one_ap():
 def test_the_last_pool_is_a_timeout_unless_the_idpd_wins_it():
     assert chase(position(CORRIDOR, [2] * 4, max_pools=2), 2).outcome == "timeout"
     assert chase(position(CORRIDOR, [2] * 4, max_pools=2), 3).outcome == "loss"
+
+
+@pytest.mark.parametrize("reach", ["any", "connected"])
+def test_a_turned_tile_is_no_landing_and_no_connection(reach):
+    twin = position(CORRIDOR, [1] * 4, seat=1, pool=10, glitch_reach=reach)
+    twin.game.grid[3, 0].face_up = False
+    twin.arrange()
+    assert (Teleport(0, (7, 0)) in twin.options.values()) == (reach == "any")
+    assert Teleport(0, (3, 0)) not in twin.options.values()
+
+
+@pytest.mark.parametrize(("road", "jumps"), [(CORRIDOR, 0), ([1, 2, 3], 1)])
+def test_a_teleport_to_goal_is_a_jump_only_if_the_idpd_cannot_follow(road, jumps):
+    twin = position(road, [3] * 4, idpd=2, seat=1, pool=10)
+    twin.game.grid[0, 0].face_up = twin.game.grid[1, 0].face_up = False
+    twin.arrange()
+    twin.play(Teleport(0, (7, 0)))
+    assert twin.game.counts["goal_jumps"] == jumps

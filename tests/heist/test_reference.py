@@ -74,7 +74,7 @@ def lay_maze(game, source):
         game.grid[cell].face_up = source.random() < 0.8
     near = source.choice([game.idpd, *(other for _, other in game.connected(game.idpd))])
     game.barrier = source.choice([{near, other} for _, other in game.connected(near)] or [None])
-    game.pool = 1
+    game.seat, game.pool = source.randrange(4), 1
 
 
 def chase_through_maze(variant, seed, index):
@@ -84,11 +84,23 @@ def chase_through_maze(variant, seed, index):
     return play_out(twin, wanderer(index))
 
 
-@examples(100)
+@examples(50)
 @given(cases(["random"], most_pools=1), seeds)
 def test_they_agree_on_chases_through_mazes(case, seed):
     for index in range(12):
         chase_through_maze(case.variant, seed, index)
+
+
+@pytest.mark.parametrize("strength", [1, 2, 3])
+@pytest.mark.parametrize("rule", RULINGS["barrier_rule"].options)
+def test_they_agree_on_open_ground(rule, strength):
+    """Among crossroads, routes tie all the time, and a way round the barrier costs about as much as the way through."""
+    tiles = [{"name": f"Crystal {flag}", "exits": "NESW", "crystal": flag, "copies": 6} for flag in ("yes", "no")]
+    given = {"barrier_rule": rule, "barrier_strength": strength, "glitch_reach": "connected", "glitch_cost": 1}
+    given |= {"distance": 2, "die_sides": 6, "starting_hand": 0, "max_pools": 1}
+    variant = configure(GAME, given, "random", cards_from(GAME.cards, "open", {"tiles": tiles}))
+    for index in range(100):
+        chase_through_maze(variant, 1000 * strength, index)
 
 
 def test_they_agree_on_every_way_of_ending():

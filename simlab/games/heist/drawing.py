@@ -24,7 +24,7 @@ _CORNERS = ((-14, -14), (14, -14), (14, 14), (-14, 14))
 Point = tuple[int, int]
 
 
-def _add(parent: Element, tag: str, text: str | None = None, **attributes: object) -> Element:
+def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
     element = SubElement(parent, tag, {name.replace("_", "-"): str(value) for name, value in attributes.items()})
     element.text = text
     return element
@@ -151,7 +151,7 @@ def _draw_pawn(group: Element, view: View, seat: int, x: int, y: int) -> None:
     if view.holders >> seat & 1:
         _path(group, _diamond(x, y, 11), **colours)
     else:
-        _add(group, "circle", None, cx=x, cy=y, r=8, **colours)
+        _add(group, "circle", cx=x, cy=y, r=8, **colours)
     _add(group, "text", character(view, seat)[0], x=x, y=y + 4)
 
 
