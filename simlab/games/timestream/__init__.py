@@ -1,0 +1,36 @@
+"""This Didn't Happen, by John Heffernan."""
+
+from simlab.games.timestream.cards import CARDS
+from simlab.games.timestream.choices import legal
+from simlab.games.timestream.deal import reshuffle, setup
+from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
+from simlab.games.timestream.moves import MOVES
+from simlab.games.timestream.prepare import prepare
+from simlab.games.timestream.rules import step
+from simlab.games.timestream.settings import SETTINGS
+from simlab.games.timestream.state import Hidden, Rules, View
+from simlab.kit import Game
+
+GAME = Game(
+    name="timestream",
+    title="This Didn't Happen",
+    seats="players",
+    cooperative=True,
+    length_unit="rounds",
+    settings=SETTINGS,
+    view=View,
+    hidden=Hidden,
+    rules=Rules,
+    moves=MOVES,
+    setup=setup,
+    legal=legal,
+    step=step,
+    max_decisions=1_000_000,
+    reshuffle=reshuffle,
+    causes=CAUSES,
+    actions=ACTIONS,
+    measures=MEASURES,
+    measure=measure,
+    cards=CARDS,
+    prepare=prepare,
+)

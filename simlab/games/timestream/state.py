@@ -147,6 +147,9 @@ class Event(IntEnum):
     BARRED = 22  # seat, Bar
     EXPOSED = 23  # seat or NONE for the machine, place: about to be damaged by the Apocalypse or an apocalyptic End
     TIME_MOVED = 24  # the machine's place
+    PHASE = 25  # the rulebook's number, as phases 2, 3 and 4 begin
+    PARADOX_HARMS = 26  # Paradox: about to harm the machine
+    DRIFTED = 27  # seat, place: for every seat, just before TIME_MOVED
 
 
 class Rules(kit.Rules):
@@ -214,7 +217,7 @@ class View(kit.View):
     character = int8(MOST_PLAYERS, doc="Each seat's character.")
     portrait = int8(MOST_PLAYERS, doc="Each seat's Portrait, 0 or 1.")
     mode = int8(MOST_PLAYERS, doc="Each seat's Mode, 0 or 1. It is kept through an injury.")
-    injured = flag(MOST_PLAYERS, doc="Whether each seat is injured.")
+    injured = int8(MOST_PLAYERS, doc="1 for each seat that is injured.")
     held = int8(MOST_PLAYERS, doc="How many Resource cards each seat holds.")
     hand = int8(MOST_PLAYERS, HAND_SLOTS, doc="Each seat's Resource cards, lowest number first, then zeros.")
     barred = int16(MOST_PLAYERS, doc="The `Bar` bits that an Event has put on each seat.")
@@ -247,7 +250,7 @@ class View(kit.View):
     apocalypse_returns = int16(doc="How often the Apocalypse has come back.")
     rounds_exposed = int16(doc="The rounds in which the machine was damaged by the place where it stood.")
     exposed_repairs = int16(doc="The Repair actions made in the Apocalypse or on an apocalyptic End.")
-    destroyed_in = int16(doc="The round in which the machine was destroyed, or 0.")
+    destroyed_in = int16(doc="The round in which the machine was destroyed (1 if at setup), or 0.")
 
 
 class Hidden(kit.Record):

@@ -1,0 +1,148 @@
+"""The words for a position, which the narration, the text board and the drawing share."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from simlab.games.timestream.queries import era_of, has, on_tile, side_up
+from simlab.games.timestream.state import LANE, LAST_PLACE, NONE, ROW, Bar, Effect, Phase, View
+from simlab.kit import Outcome, Scene
+
+_PHASES = {Phase.TRAVEL: "travel", Phase.ACTIONS: "actions", Phase.MODES: "Modes", Phase.EVENTS: "Events"}
+_OUTCOMES = {Outcome.WIN: "won", Outcome.LOSS: "lost", Outcome.TIMEOUT: "timeout"}
+
+
+def members(bits: int) -> list[int]:
+    return [i for i in range(bits.bit_length()) if has(bits, i)]
+
+
+def listed(names: Iterable[str], empty: str = "none") -> str:
+    return ", ".join(names) or empty
+
+
+def label(place: int) -> str:
+    """M1 to L5 for the tiles, and ME, WE and LE for the Ends."""
+    return "MWL"[era_of(place)] + (str(place % ROW + 1) if on_tile(place) else "E")
+
+
+def is_apocalypse(view: View, place: int) -> bool:
+    return place == LAST_PLACE and view.missing != 0
+
+
+def place_name(view: View, place: int) -> str:
+    return "the Apocalypse" if is_apocalypse(view, place) else label(place)
+
+
+def at_place(view: View, place: int) -> str:
+    return f"{'in' if is_apocalypse(view, place) else 'on'} {place_name(view, place)}"
+
+
+def seats_at(scene: Scene, place: int) -> list[int]:
+    return [seat for seat in range(scene.rules.players) if scene.view.place[seat] == place]
+
+
+def character(scene: Scene, seat: int) -> str:
+    return str(scene.deck.characters[scene.view.character[seat]].name)
+
+
+def assets(scene: Scene, seat: int) -> list[str]:
+    view = scene.view
+    card = scene.deck.characters[view.character[seat]]
+    return [scene.deck.assets[i] for i in card.portraits[view.portrait[seat]] + card.modes[side_up(view, seat)]]
+
+
+def hand(view: View, seat: int) -> list[int]:
+    return list(view.hand[seat, : view.held[seat]])
+
+
+def symbols(scene: Scene, mask: int) -> str:
+    return listed(scene.deck.names_in(mask))
+
+
+def resource(scene: Scene, card: int) -> str:
+    face = scene.deck.resource(card)
+    return f"{face.name} [{symbols(scene, face.blacks)}]"
+
+
+def demanded(scene: Scene) -> list[tuple[str, bool]]:
+    """Each red that the Apocalypse asks for, with whether the stream is showing it."""
+    bits = sorted(members(scene.view.demand), key=lambda bit: bit % LANE)
+    return [(scene.deck.symbols[bit % LANE], not has(scene.view.missing, bit)) for bit in bits]
+
+
+def apocalypse(scene: Scene) -> str:
+    return str(scene.deck.apocalypse_name(*scene.view.apocalypse))
+
+
+def paradox(scene: Scene, number: int) -> str:
+    card = scene.deck.paradoxes[number]
+    return f"{card.name} ({card.effect or 'no effect'})"
+
+
+def paradox_status(scene: Scene) -> str:
+    view = scene.view
+    if not view.paradoxes:
+        return "No Paradox."
+    active = "none yet" if view.paradox == NONE else paradox(scene, view.paradox)
+    return f"Paradoxes: {view.paradoxes.bit_count()}. Active: {active}."
+
+
+def bar_name(bar: int) -> str:
+    return Bar(bar).name.lower()
+
+
+def effects(steps: Iterable[int]) -> str:
+    """An Event's steps, as a card would say them."""
+    phrases = []
+    for step, run in groupby(steps):
+        times = len(list(run))
+        name = f"bar {bar_name(step - Effect.BAR)}" if step >= Effect.BAR else Effect(step).name.lower()
+        phrases.append(name if times == 1 else f"{name} {times}")
+    return listed(phrases, "nothing")
+
+
+def conditions(view: View, seat: int) -> list[str]:
+    found = ["injured"] * view.injured[seat] + ["went with the Apocalypse"] * has(view.erased, seat)
+    return found + [f"no {bar_name(bar)}" for bar in members(view.barred[seat])]
+
+
+def causes_of(scene: Scene, tile: int) -> list[int]:
+    """The tiles whose reds keep this one altered: for each of its blacks, the earliest that shows it."""
+    view = scene.view
+    first = ROW * era_of(tile) if scene.rules.cascade_in_era else 0
+    left, found = view.blacks[tile], []
+    for earlier in range(first, tile):
+        if has(view.altered, earlier) and view.reds[earlier] & left:
+            left &= ~view.reds[earlier]
+            found.append(earlier)
+    return found
+
+
+def lunar_end_aside(scene: Scene) -> str:
+    """The Lunar End while the Apocalypse has its place, or else nothing."""
+    view, end = scene.view, LAST_PLACE
+    state = ", apocalyptic" * has(view.turned, end)
+    return f"LE, set aside{state}: {symbols(scene, view.printed[end])}." if view.missing else ""
+
+
+def status(scene: Scene) -> str:
+    view = scene.view
+    if view.outcome != Outcome.PLAYING:
+        return f"Round {view.length}: {_OUTCOMES[view.outcome]}"
+    return "Setup" if view.phase == Phase.SETUP else f"Round {view.length}: {_PHASES[view.phase]}"
+
+
+def machine_status(view: View) -> str:
+    return f"Machine health {view.health}" if view.health else "Machine destroyed"
+
+
+def blacks_on(scene: Scene, place: int) -> list[tuple[str, bool]]:
+    """Each black of a tile or End, with + if protection added it, and whether an intervention has taken it."""
+    view = scene.view
+    return [
+        ("+" * (not has(view.printed[place], i)) + scene.deck.symbols[i], has(view.intervention[place], i))
+        for i in members(view.printed[place] | view.protection[place])
+    ]
+
+
+def cards_under(view: View, tile: int) -> int:
+    return sum(abs(mark) == 1 + tile for mark in view.under.tolist())

@@ -1,0 +1,132 @@
+"""What can happen to one piece: a card, a character or the machine."""
+
+from simlab.games.timestream.queries import end_of, era_of, first_few, on_tile
+from simlab.games.timestream.state import STACK, Cause, Event, Hidden, Rules, View
+from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, popcount, tell
+
+
+@inline
+def pick(source: Stream, members: int) -> int:
+    """A random member of a set that is not empty."""
+    return nth_bit(members, below(source, popcount(members)))
+
+
+def add_to_hand(view: View, seat: int, card: int) -> None:
+    slot = int(view.held[seat])
+    view.held[seat] += 1
+    while slot and view.hand[seat, slot - 1] > card:
+        view.hand[seat, slot] = view.hand[seat, slot - 1]
+        slot -= 1
+    view.hand[seat, slot] = card
+
+
+def take_from_hand(view: View, seat: int, slot: int) -> int:
+    card: int = view.hand[seat, slot]
+    view.held[seat] -= 1
+    while slot < view.held[seat]:
+        view.hand[seat, slot] = view.hand[seat, slot + 1]
+        slot += 1
+    view.hand[seat, slot] = 0
+    return card
+
+
+@inline
+def restack(view: View, card: int) -> None:
+    view.stack[card // STACK] |= 1 << card % STACK
+
+
+def draw_resource(rules: Rules, view: View, hidden: Hidden, seat: int) -> None:
+    era = era_of(view.place[seat])
+    if view.stack[era]:
+        position = pick(hidden.resources[era], view.stack[era])
+        view.stack[era] ^= 1 << position
+        add_to_hand(view, seat, STACK * era + position)
+        tell(rules, Event.DREW, seat, STACK * era + position)
+
+
+def discard(rules: Rules, view: View, seat: int, slot: int) -> None:
+    card = take_from_hand(view, seat, slot)
+    restack(view, card)
+    tell(rules, Event.DISCARDED, seat, card)
+
+
+def see(rules: Rules, view: View, hidden: Hidden, seat: int, tile: int) -> None:
+    view.known |= 1 << tile
+    view.reds[tile] = hidden.reds[tile]
+    tell(rules, Event.SAW, seat, tile, view.reds[tile])
+
+
+def flip_portrait(rules: Rules, view: View, seat: int) -> None:
+    view.portrait[seat] ^= 1
+    tell(rules, Event.FLIPPED, seat, view.portrait[seat])
+
+
+def heal(rules: Rules, view: View, seat: int) -> None:
+    if view.injured[seat]:
+        view.injured[seat] = 0
+        tell(rules, Event.HEALED, seat)
+
+
+def lose_in_time(rules: Rules, view: View, seat: int) -> None:
+    view.place[seat] = end_of(era_of(view.place[seat]))
+    view.times_lost += 1
+    tell(rules, Event.LOST_IN_TIME, seat, view.place[seat])
+    while view.held[seat]:
+        discard(rules, view, seat, view.held[seat] - 1)
+    if rules.lost_heals:
+        heal(rules, view, seat)
+
+
+def damage(rules: Rules, view: View, seat: int) -> None:
+    if view.injured[seat]:
+        lose_in_time(rules, view, seat)
+    else:
+        view.injured[seat] = 1
+        tell(rules, Event.INJURED, seat)
+
+
+def harm_machine(rules: Rules, view: View) -> None:
+    if view.health:
+        view.health -= 1
+        if view.health == 0:
+            view.destroyed_in = max(view.length, 1)
+        tell(rules, Event.MACHINE_HARMED, view.health)
+
+
+@inline
+def can_mend(rules: Rules, view: View) -> bool:
+    return 0 < view.health < rules.repair_cap
+
+
+def mend_machine(rules: Rules, view: View) -> None:
+    if can_mend(rules, view):
+        view.health += 1
+        tell(rules, Event.MACHINE_MENDED, view.health)
+
+
+def activate(rules: Rules, view: View, paradox: int) -> None:
+    view.paradox = paradox
+    view.in_force = rules.without | rules.paradox_rules[paradox]
+
+
+def draw_paradox(rules: Rules, view: View, hidden: Hidden) -> None:
+    left = first_few(rules.paradox_cards) & ~view.paradoxes
+    if left:
+        paradox = pick(hidden.paradoxes, left)
+        view.paradoxes |= 1 << paradox
+        if rules.paradox_at_once:
+            activate(rules, view, paradox)
+        tell(rules, Event.PARADOX_DRAWN, paradox, int(rules.paradox_at_once))
+
+
+def lose_if_stranded(rules: Rules, view: View) -> None:
+    """The game is lost once the machine is destroyed and nobody is left on a tile."""
+    if view.health:
+        return
+    for seat in range(rules.players):
+        if on_tile(view.place[seat]):
+            return
+    if view.missing == 0:
+        finish(view, Outcome.LOSS, Cause.END_STOOD)
+    else:
+        finish(view, Outcome.LOSS, Cause.BOTH_STOOD if view.turned else Cause.APOCALYPSE_STOOD)

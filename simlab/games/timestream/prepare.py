@@ -1,0 +1,100 @@
+"""Fills the rules record from the settings and the cards."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import chain, product
+from typing import Any
+
+from simlab import kit
+from simlab.games.timestream.advice import union
+from simlab.games.timestream.build import ERA_NAMES
+from simlab.games.timestream.deck import ERA_TITLES, Deck, mask_of
+from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
+from simlab.games.timestream.state import ERAS, LANE, NONE, STACK, Rules
+from simlab.kit import SimlabError
+
+
+def _write_stream_cards(rules: Rules, deck: Deck) -> None:
+    rules.symbols = len(deck.symbols)
+    for era, (tiles, ends, resources) in enumerate(zip(deck.tiles, deck.ends, deck.resources, strict=True)):
+        rules.tile_cards[era], rules.end_cards[era], rules.resource_cards[era] = len(tiles), len(ends), len(resources)
+        rules.tile_blacks[era, : len(tiles)] = [card.blacks for card in tiles]
+        rules.tile_reds[era, : len(tiles)] = [card.reds for card in tiles]
+        rules.end_blacks[era, : len(ends)] = [card.blacks for card in ends]
+        rules.resource_blacks[STACK * era : STACK * era + len(resources)] = [card.blacks for card in resources]
+    rules.supplied = union(card.blacks for card in chain(*deck.resources))
+    rules.apocalypse_cards = len(deck.apocalypses)
+    for pair in deck.pairs.values():
+        reds = deck.apocalypse_reds(*pair)
+        rules.apocalypse_tally[pair] = mask_of(LANE * reds[:i].count(red) + red for i, red in enumerate(reds))
+
+
+def _write_events(rules: Rules, deck: Deck) -> None:
+    rules.event_cards, rules.paradox_cards = len(deck.events), len(deck.paradoxes)
+    rules.character_cards = len(deck.characters)
+    rules.paradox_rules[: len(deck.paradoxes)] = [paradox.bits for paradox in deck.paradoxes]
+    for era in range(ERAS):
+        sections = [event.sections[era] for event in deck.events]
+        tests = {event: section.test for event, section in enumerate(sections) if section.test}
+        rules.tested[era] = mask_of(tests)
+        for event, section in enumerate(sections):
+            for failed, steps in enumerate((section.effect, section.fail)):
+                rules.steps[event, era, failed, : len(steps)] = steps
+        for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(3)):
+            met = (event for event, test in tests.items() if character.meets(test, portrait, mode))
+            rules.passes[who, portrait, mode, era] = mask_of(met)
+
+
+@lru_cache(maxsize=16)
+def _card_fields(deck: Deck) -> dict[str, Any]:
+    """The fields that the cards fill, worked out once for all the cells of a sweep."""
+    rules = Rules()
+    _write_stream_cards(rules, deck)
+    _write_events(rules, deck)
+    names = [name for name in vars(Rules) if not name.startswith("_") and not hasattr(kit.Rules, name)]
+    return {name: getattr(rules, name) for name in names[names.index("symbols") :]}
+
+
+def _refuse_clashes(settings: Mapping[str, Any], deck: Deck) -> None:
+    if settings["starting_resources"] > settings["hand_limit"]:
+        raise SimlabError(
+            f"starting_resources={settings['starting_resources']} is more than hand_limit={settings['hand_limit']}. "
+            "Lower the first, or raise the second."
+        )
+    if settings["players"] > len(deck.characters):
+        raise SimlabError(
+            f"players={settings['players']} needs as many characters, and the cards have {len(deck.characters)}. "
+            "Add characters, or seat fewer players."
+        )
+    for era, title in enumerate(ERA_TITLES):
+        if settings["unsupported_end"] == "redeal" and not any(deck.can_support(era, end) for end in deck.ends[era]):
+            raise SimlabError(
+                f"No {title} tile supports any {title} End, so unsupported_end=redeal would deal for ever. "
+                "Give a tile one of the End's blacks, or set unsupported_end=apocalyptic."
+            )
+
+
+def _write_choices(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
+    named = APOCALYPSE.split(settings["apocalypse"], deck)
+    if len(named) > 1:
+        raise SimlabError(f"apocalypse names {len(named)} Apocalypses, and a game has one. Name one, or vary it.")
+    rules.chosen_apocalypse[:] = deck.pairs[named[0]] if named else NONE
+    rules.chosen_characters[:] = NONE
+    everyone = CHARACTERS.options(deck)
+    for seat, name in enumerate(CHARACTERS.split(settings["characters"], deck)[: settings["players"]]):
+        rules.chosen_characters[seat] = everyone.index(name)
+
+
+def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
+    _refuse_clashes(settings, deck)
+    for name, value in _card_fields(deck).items():
+        setattr(rules, name, value)
+    _write_choices(rules, settings, deck)
+    rules.start_era = ERA_NAMES.index(settings["start"])
+    rules.match_as_set = settings["apocalypse_match"] == "set"
+    rules.cascade_in_era = settings["cascade_scope"] == "era"
+    rules.support_modified = settings["end_support"] == "modified"
+    rules.lunar_end_live = settings["lunar_end"] == "live"
+    rules.redeal = settings["unsupported_end"] == "redeal"
+    rules.cache_earlier = settings["cache_direction"] == "earlier"
+    rules.paradox_at_once = settings["paradox_timing"] == "immediate"

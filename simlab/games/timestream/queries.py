@@ -1,0 +1,112 @@
+"""Questions about a position, for the rules and for policies. None changes anything."""
+
+from simlab.games.timestream.state import (
+    END_COLUMN,
+    ENDS,
+    ERA_TILES,
+    INJURED_SIDE,
+    LANE,
+    LAST_PLACE,
+    ROW,
+    Rules,
+    View,
+)
+from simlab.kit import inline
+
+_EVERY_LANE = 1 | 1 << LANE | 1 << 2 * LANE | 1 << 3 * LANE
+
+
+@inline
+def has(bits: int, position: int) -> bool:
+    return (bits >> position) & 1 == 1
+
+
+@inline
+def first_few(count: int) -> int:
+    """The set of the numbers below `count`."""
+    return (1 << count) - 1
+
+
+@inline
+def era_of(place: int) -> int:
+    return int(place >= ROW) + int(place >= 2 * ROW)
+
+
+@inline
+def end_of(era: int) -> int:
+    return ROW * era + END_COLUMN
+
+
+@inline
+def tiles_of(era: int) -> int:
+    return ERA_TILES << ROW * era
+
+
+@inline
+def on_tile(place: int) -> bool:
+    return not has(ENDS, place)
+
+
+@inline
+def drifted(place: int) -> int:
+    """Where time carries whatever is at `place`."""
+    return place + int(on_tile(place))
+
+
+@inline
+def without_reds(tally: int, reds: int) -> int:
+    """A tally with one of each of `reds` taken off."""
+    lanes = reds * _EVERY_LANE
+    return tally & ~lanes | tally >> LANE & lanes
+
+
+@inline
+def dangerous(view: View) -> int:
+    """The places that deal damage: the Apocalypse, and apocalyptic Ends."""
+    return view.turned | int(view.missing != 0) << LAST_PLACE
+
+
+@inline
+def bars(view: View, seat: int) -> int:
+    """The `Bar` bits that hold for a seat."""
+    return view.in_force | view.barred[seat]
+
+
+@inline
+def unseen(view: View, era: int) -> int:
+    return tiles_of(era) & ~view.known
+
+
+@inline
+def researchable(view: View, place: int) -> int:
+    return unseen(view, era_of(place)) & first_few(place)
+
+
+@inline
+def has_cards(view: View, tile: int) -> bool:
+    """Whether any Resource lies under a tile."""
+    return view.protection[tile] | view.intervention[tile] != 0
+
+
+@inline
+def slot_blacks(rules: Rules, view: View, seat: int, slot: int) -> int:
+    return rules.resource_blacks[view.hand[seat, slot]]
+
+
+@inline
+def supports(rules: Rules, view: View, tile: int) -> bool:
+    """Whether a tile, while unaltered, keeps its era's End safe."""
+    blacks = view.blacks[tile] if rules.support_modified else view.printed[tile]
+    return blacks & view.printed[end_of(era_of(tile))] != 0
+
+
+@inline
+def is_ahead(rules: Rules, place: int, other: int) -> bool:
+    """Whether a cache from `place` can reach `other`."""
+    return other < place if rules.cache_earlier else other > place
+
+
+@inline
+def side_up(view: View, seat: int) -> int:
+    """The side of the Mode card that counts."""
+    return INJURED_SIDE if view.injured[seat] else view.mode[seat]
