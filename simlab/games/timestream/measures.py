@@ -3,7 +3,7 @@
 from typing import Any
 
 from simlab.games.timestream.moves import Move, moves_of
-from simlab.games.timestream.queries import end_of, without_reds
+from simlab.games.timestream.queries import end_of, era_of, on_tile, without_reds
 from simlab.games.timestream.state import LAST_PLACE, PLACES, Cause, Hidden, Rules, View
 from simlab.kit import popcount
 
