@@ -8,7 +8,7 @@ from itertools import combinations
 
 from tests.timestream.reference_board import Board, GameOver
 from tests.timestream.reference_cards import Box, standin_tables
-from tests.timestream.reference_pieces import Choice, Question, Settings, Tile
+from tests.timestream.reference_pieces import Choice, End, Question, Settings, Tile
 
 
 def handfuls(hand):
@@ -187,13 +187,13 @@ class Reference(Board):
 
     def event_phase(self):
         for player in self.turn_order():
-            if isinstance(player.place, Tile):
+            if isinstance(player.place, Tile) and self.box.events:
                 yield from self.face_event(player)
                 continue
             player.bars.clear()
             if self.is_deadly(player.place):
                 self.damage(player)
-            else:
+            elif isinstance(player.place, End):
                 yield from self.gather(player)
         if self.is_deadly(self.machine) and not self.destroyed:
             self.counts["rounds_exposed"] += 1

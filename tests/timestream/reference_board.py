@@ -139,7 +139,7 @@ class Board:
         if not self.destroyed:
             self.health -= 1
             if self.destroyed:
-                self.counts["destroyed_in"] = self.round
+                self.counts["destroyed_in"] = self.round or 1
 
     # The time stream
 
