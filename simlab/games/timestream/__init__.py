@@ -3,12 +3,15 @@
 from simlab.games.timestream.cards import CARDS
 from simlab.games.timestream.choices import legal
 from simlab.games.timestream.deal import reshuffle, setup
+from simlab.games.timestream.drawing import draw
 from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.moves import MOVES
+from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.prepare import prepare
 from simlab.games.timestream.rules import step
 from simlab.games.timestream.settings import SETTINGS
 from simlab.games.timestream.state import Hidden, Rules, View
+from simlab.games.timestream.text_board import board
 from simlab.kit import Game
 
 GAME = Game(
@@ -33,4 +36,7 @@ GAME = Game(
     measure=measure,
     cards=CARDS,
     prepare=prepare,
+    narrate=narrate,
+    board=board,
+    draw=draw,
 )
