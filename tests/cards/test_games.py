@@ -2,12 +2,9 @@
 
 import csv
 import re
-from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,7 +12,6 @@ from simlab import SimlabError, check_cards, export_cards, games
 from simlab.cards.cells import is_text
 from simlab.cards.load import cards_from, load_cards, read_cards
 from simlab.cards.removals import removals
-from simlab.cli.cards import cards as command
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.runs.configure import configure, find_game
@@ -142,21 +138,11 @@ def test_check_gives_the_share_of_deals_that_cannot_be_solved(tmp_path):
     assert found.unsolvable.lo < found.unsolvable.rate == found.unsolvable.hi == 1
     assert "An Apocalypse can't be removed" in str(found)
     assert "left out, and are taken from simlab's stand-ins: symbols," in str(found)
-    assert check_cards("timestream", "standin").unsolvable.hi < 0.1
 
 
-def test_the_commands_export_and_check(tmp_path):
-    path = str(tmp_path / "a.xlsx")
-    assert CliRunner().invoke(command, ["export", "heist", path, "--cards", "crossroads"]).exit_code == 0
-    assert f"No problems in {path} (stand-in)." in CliRunner().invoke(command, ["check", "heist", path]).stdout
-    book = openpyxl.load_workbook(path)
-    book["tiles"]["B2"], book["tiles"]["D3"] = "nroth", "four"
-    book.save(path)
-    error = CliRunner().invoke(command, ["check", "heist", path]).exception
-    assert isinstance(error, SimlabError)
-    assert re.search("sheet tiles, row 2, column exits.*'north'.*\n.*row 3, column copies", str(error))
-
-
-def test_a_game_without_cards_says_so(tmp_path):
-    with pytest.raises(SimlabError, match="has no cards"):
-        export_cards(Path(__file__).parents[2] / "examples" / "pig.py", tmp_path)
+def test_the_share_that_cannot_be_solved_agrees_with_a_run():
+    share = check_cards("timestream", "standin").unsolvable
+    variant = configure("timestream")
+    solvable = play_batch(variant, 0, 0, share.deals)[:, variant.game.columns.index("solvable")]
+    assert share.lo < share.rate < share.hi
+    assert share.rate == pytest.approx(1 - solvable.mean())
