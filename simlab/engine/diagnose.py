@@ -1,6 +1,7 @@
 """Finds the line of a user's code at which something went wrong."""
 
 import contextlib
+import dis
 import functools
 import linecache
 import os
@@ -10,16 +11,17 @@ import sys
 import sysconfig
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from types import FrameType
 from typing import Any
 
+from simlab.engine import reach
 from simlab.engine.records import Record
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, nearest
 
 _WHAT_COMPILES = (
-    "Games and policies are compiled. They can use numbers, records, loops, tuples, NumPy arrays and other plain "
-    "functions, but no classes of their own, and no global lists, sets or dicts."
+    "Games and policies are compiled. They can use numbers, records, loops, lists, NumPy arrays and other plain "
+    "functions. They can't use files, classes of their own, or global sets and dicts, nor change a global."
 )
 _MOST_LINES_RERUN = 2_000_000
 
@@ -71,43 +73,62 @@ def python_errors(doing: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def compile_errors(label: str, function: Callable[..., Any] | None) -> Iterator[None]:
-    """Turn numba's account of what it can't compile into a few lines. `function` is the user's, if it is theirs."""
+def compile_errors(label: str, functions: Sequence[Any], records: Iterable[type[Record]]) -> Iterator[None]:
+    """Turn numba's account of what it can't compile into a few lines. `functions` are all that the kernel reaches."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             yield
-    except SimlabError as error:
-        raise SimlabError(f"Can't compile {label}. {error}") from None
     except Exception as error:
-        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-        found = re.findall(r'File "([^"]+)", line (\d+)', text) + re.findall(r" at (\S.*) \((\d+)\)", text)
-        places = [(file, int(line)) for file, line in found if is_users_file(file)]
-        if not places and function:
-            places = [(function.__code__.co_filename, function.__code__.co_firstlineno)]
-        if not places:
+        users = [function.__code__ for function in functions if not reach.is_ours(function)]
+        if not users:
             raise
-        raise SimlabError(f"Can't compile {label}. {_reason(text)}{line_of(*places[0])}") from None
+        text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        reason, culprit = _reason(error, text, {name for record in records for name in _field_names(record)})
+        # numba names no line for some faults, or that of the caller. The line that holds the culprit is surer.
+        places = [
+            (code.co_filename, step.positions.lineno)
+            for code in users
+            for step in reach.instructions(code)
+            if step.positions
+            and (step.opname.startswith(culprit) or (step.opcode in dis.hasname and step.argval == culprit))
+        ]
+        told = re.findall(r'File "([^"]+)", line (\d+)', text) + re.findall(r" at (\S.*) \((\d+)\)", text)
+        places += [(file, int(line)) for file, line in told if is_users_file(file)]
+        places.append((users[0].co_filename, users[0].co_firstlineno))
+        raise SimlabError(f"Can't compile {label}. {reason}{line_of(*places[0])}") from None
 
 
-def _reason(text: str) -> str:
-    """The one sentence of numba's message that a user can act on."""
-    if ours := re.search(r"simlab: (.)(.*)", text):
-        return f"{ours[1].upper()}{ours[2]}."
-    if field := re.search(
-        r"(?:Unknown attribute|Cannot resolve setattr: \(Record.*\)\.)\s?'?(\w+)'?(?: of type Record|.*=)", text
-    ):
-        return f"There is no field '{field[1]}' in that record. `simlab describe GAME --view` lists the fields."
-    if name := re.search(r"name '(\w+)' is not defined", text):
-        return f"The name '{name[1]}' is not defined."
-    if name := re.search(r"Untyped global name '(\w+)'", text):
-        return f"Compiled code can't use '{name[1]}'. {_WHAT_COMPILES}"
+def _field_names(record: type[Record]) -> Iterator[str]:
+    for name, field in record._fields.items():
+        yield name
+        yield from _field_names(field.record) if field.record else ()
+
+
+def _reason(error: Exception, text: str, fields: set[str]) -> tuple[str, str]:
+    """The sentence that a user can act on, and the name (or the kind of instruction) that is at fault, or `?`."""
+    if isinstance(error, SimlabError):
+        return text, "random" if "`random`" in text else "?"
+    if ours := re.search(r"simlab: (.*)", text):
+        return f"{ours[1]}.", "RETURN" if "must return" in text else "?"
+    if isinstance(error, KeyError):
+        guess = nearest(name := str(error.args[0]), fields - {name})
+        hint = (
+            f"Did you mean '{guess}'?" if guess and name not in fields else "`simlab describe GAME --view` lists them."
+        )
+        return f"That record has no field '{name}'. {hint}", "?" if name in fields else name
+    if found := re.search(r"name '(\w+)' is not defined", text):
+        return f"The name '{found[1]}' is not defined.", found[1]
+    if found := re.search(r"Untyped global name '(\w+)'|Unknown attribute '(\w+)' of type Module", text):
+        return f"Compiled code can't use '{found[1] or found[2]}'. {_WHAT_COMPILES}", found[1] or found[2]
+    if re.search(r"getiter with parameters \(Record", text):
+        return "A record can't be looped over. For the legal moves, use kit.count_moves and kit.nth_move.", "?"
     lines = (line.strip() for line in text.splitlines())
     first = next((line for line in lines if line and not line.startswith("Failed in nopython")), "")
     if call := re.search(r">>> (.*)", text):
         first = f"This has no compiled form: {call[1]}"
-    first = re.sub(r"Record\(.*;(?:True|False)\)", "record", first)
-    return f"{first[:200].rstrip('.')}. {_WHAT_COMPILES}"
+    first = re.sub(r"Record\(.*;(?:True|False)\)", "record", first).partition(". Raised from")[0]
+    return f"{first[:200].rstrip('.')}. {_WHAT_COMPILES}", "BEFORE_WITH" if "context manager" in text else "?"
 
 
 class _TooLongError(Exception):

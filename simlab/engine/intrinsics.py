@@ -139,7 +139,8 @@ def place(typing: Any, record: Any) -> Any:
 @intrinsic
 def whole(typing: Any, value: Any) -> Any:
     if not isinstance(value.type if isinstance(value, types.Optional) else value, types.Integer | types.Boolean):
-        raise errors.TypingError(f"simlab: a policy must return a move, which is a whole number, not {value}")
+        what = "text" if value == types.unicode_type else value
+        raise errors.TypingError(f"simlab: A policy must return a move, which is a whole number, not {what}")
     return types.int64(value), lambda context, builder, _, args: context.cast(builder, args[0], value, types.int64)
 
 
@@ -164,10 +165,10 @@ def call(typing: Any, address: Any, first: Any, second: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def ask(typing: Any, turn: Any, policy: Any) -> Any:
     if not isinstance(turn, types.Record) or "delegates" not in turn.fields:
-        raise errors.TypingError('simlab: ask takes the turn first, as in ask(turn, "random")')
+        raise errors.TypingError('simlab: `ask` takes the turn first, as in ask(turn, "random")')
     delegates = turn.typeof("delegates")
     if not isinstance(policy, types.StringLiteral) or policy.literal_value not in delegates.fields:
-        raise errors.TypingError(f"simlab: ask takes one of these names, in quotes: {', '.join(delegates.fields)}")
+        raise errors.TypingError(f"simlab: `ask` takes one of these names, in quotes: {', '.join(delegates.fields)}")
     offset = turn.offset("delegates") + delegates.offset(policy.literal_value)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

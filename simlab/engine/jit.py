@@ -13,10 +13,12 @@ import numba
 from numba.core import compiler, registry
 from numba.core import types as nbtypes
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
+from numba.core.untyped_passes import TranslateByteCode
 
 from simlab.engine import intrinsics, primitives, reach
 from simlab.engine.link import Part
 from simlab.engine.records import Record
+from simlab.engine.recursion import GuardRecursion
 
 # numba asks the items of an array field for their width, and its boolean has none: `flag(4)` needs this.
 nbtypes.boolean.bitwidth = 8
@@ -29,6 +31,7 @@ class _PartCompiler(compiler.Compiler):
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         # This pass takes every attribute called `view` for NumPy's method, and would refuse `turn.view`.
         pipeline.passes = [entry for entry in pipeline.passes if entry[0] is not NoPythonSupportedFeatureValidation]
+        pipeline.add_pass_after(GuardRecursion, TranslateByteCode)
         pipeline.finalize()
         return [pipeline]
 
@@ -103,7 +106,7 @@ class Translator:
             return self.function(function, checked)
         if isinstance(value, enum.IntEnum | enum.IntFlag):
             return int(value)
-        if isinstance(value, tuple):
+        if isinstance(value, tuple | list):
             items = [self._value(item, user, checked) for item in value]
             return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
         if isinstance(value, type) and issubclass(value, Record):

@@ -52,7 +52,8 @@ def _toolchain() -> str:
 
     from simlab.engine import link
 
-    compiler = [(Path(__file__).parent / f"{name}.py").read_bytes() for name in ("intrinsics", "jit", "link")]
+    sources = (Path(__file__).with_name(f"{name}.py") for name in ("intrinsics", "jit", "link", "recursion"))
+    compiler = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
     return repr((compiler, sys.version_info[:2], numba.__version__, numba.config.OPT, link.machine()))
 
 
@@ -75,7 +76,7 @@ def compile_kernel(
         from simlab.engine import diagnose, jit
 
         notice(f"Compiling {label}. This happens once, and again after an edit.")
-        with diagnose.compile_errors(label, fingerprints.first_of_user):
+        with diagnose.compile_errors(label, fingerprints.functions, records):
             return link.link(jit.translate(source, records, checked), f"simlab_{key}")
 
     with _loading:

@@ -88,7 +88,10 @@ def load(file: ObjectFile) -> int:
     """Put an object file into this process, and give the address of its entry."""
     context = registry.cpu_target.target_context
     if file.needs_runtime:
+        from simlab.engine import recursion
+
         context.refresh()
+        recursion.install_key()
     engine = context.codegen()._engine._ee
     engine.add_object_file(llvm.ObjectFileRef.from_data(file.code))
     engine.finalize_object()

@@ -90,6 +90,9 @@ class Program:
         prints = [self.fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
+    def has_users_code(self, variant: Variant) -> bool:
+        return not all(map(reach.is_ours, (self.game.step, *(policy.choose for policy in variant.policies))))
+
     def compile(self, variant: Variant) -> None:
         """Make every kernel that a batch of the variant needs."""
         _ = self.play, self._mistake(variant)

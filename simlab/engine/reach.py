@@ -50,10 +50,13 @@ def _code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
             yield from _code_objects(constant)
 
 
+def instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
+    return (step for part in _code_objects(code) for step in dis.get_instructions(part))
+
+
 @functools.cache
 def _global_names(code: types.CodeType) -> tuple[str, ...]:
-    steps = (step for part in _code_objects(code) for step in dis.get_instructions(part))
-    return tuple(sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"}))
+    return tuple(sorted({step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL"}))
 
 
 def globals_of(function: types.FunctionType) -> dict[str, Any]:
@@ -85,10 +88,6 @@ class Fingerprints:
         """Every function met on the way."""
         return list(self._done)
 
-    @property
-    def first_of_user(self) -> types.FunctionType | None:
-        return next((function for function in self._done if not is_ours(function)), None)
-
     def of(self, function: Any) -> str:
         if function not in self._done:
             self._done[function] = f"recursion into {function.__name__}"
@@ -110,10 +109,10 @@ class Fingerprints:
             self.strings.add(value)
         if value is None or isinstance(value, str | bytes | int | float | complex | np.generic | np.dtype):
             return repr(value)
-        if isinstance(value, tuple):
+        if isinstance(value, tuple | list):
             items = ",".join(self._text(item, user, inside) for item in value)
             return f"{getattr(value, '_fields', '')}({items})"
-        if isinstance(value, frozenset):
+        if isinstance(value, frozenset | set):
             return str(sorted(map(repr, value)))
         if isinstance(value, np.ndarray):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"

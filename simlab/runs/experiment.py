@@ -70,7 +70,7 @@ def _keys(content: dict[str, Any]) -> dict[str, Any]:
 
 def _arguments(found: dict[str, Any], home: Path) -> dict[str, Any]:
     game = find_game(_beside(home, found["game"]) if userfiles.names_file(found["game"]) else found["game"])
-    sections = {}
+    sections: dict[str, dict[str, Any]] = {}
     for section in ("set", "vary"):
         sections[section] = {}
         for name, value in found.get(section, {}).items():

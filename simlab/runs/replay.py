@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -166,7 +168,8 @@ def play_again(variant: Variant, seed: Any, index: Any, program: Program | None 
         scene = table.scene()
         steps.append(Step(None, None, _narrate(game, None, None, scene), scene))
         while not table.over:
-            before, move = scene, table.choose()
+            with contextlib.redirect_stdout(sys.stderr):  # what a user's policy prints is no result
+                before, move = scene, table.choose()
             table.step(move)
             scene = table.scene()
             steps.append(Step(before.view.seat, move, _narrate(game, before, move, scene), scene))

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+import pyarrow as pa
 
 from simlab.cards.text import csv_text
 from simlab.engine.program import Program
 from simlab.engine.settings import read_whole, show
 from simlab.engine.variant import Variant
 from simlab.report.text import Section, sections_html, sections_text
+from simlab.runs import values
+from simlab.runs.chunks import Span
 from simlab.runs.manifest import Manifest
+from simlab.runs.player import Player
+from simlab.runs.rows import RowFormat
+from simlab.runs.threads import Threads
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -92,6 +98,17 @@ class Result:
             assert self.folder is not None
             self._variants[number], self._program = restore(self.folder, self.manifest, number, self._program)
         return self._variants[number], self._program
+
+    def _played(self, games: Sequence[int]) -> Iterator[pa.Table]:
+        """The rows of the first variants, played again: this many games of each."""
+        variants = [self._playable(number)[0] for number in range(len(games))]
+        layout, program = RowFormat(variants, self.manifest["varied"]), self._playable()[1]
+        player = Player(program, Threads(program, values.read_threads(None)))
+        spans = [Span(variant, self.manifest["seed"], 0, stop) for variant, stop in zip(variants, games, strict=True)]
+        try:
+            yield from (layout.table(span.variant, 0, rows) for span, rows in player.play(spans))
+        finally:
+            player.close()
 
     def _sections(self) -> list[Section]:
         """The tables that a reader sees, on a terminal, in a notebook and in the report alike."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,7 @@ def open_study(
     with contextlib.ExitStack() as stack:
         player = Player(program, _backend(program, threads, scheduler))
         stack.callback(player.close)
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # what a user's policy prints is no result
         journal = stack.enter_context(open_folder(folder, question, manifest, held)) if folder else Journal()
         try:
             yield Study(question, manifest, player, journal, folder)

@@ -14,15 +14,11 @@ from simlab.engine.settings import show
 from simlab.errors import SimlabError
 from simlab.report.text import Section, decimals_for, percent, percent_range
 from simlab.runs import manifest as manifests
-from simlab.runs import values
 from simlab.runs.blocks import block_path, read_block, read_parquet, stored_blocks
-from simlab.runs.chunks import Span
 from simlab.runs.folder import JOURNAL
 from simlab.runs.journal import Journal
-from simlab.runs.player import Player
 from simlab.runs.result import Result
 from simlab.runs.rows import RowFormat, frame_of
-from simlab.runs.threads import Threads
 
 MOST_GAMES_IN_A_FRAME = 50_000_000
 
@@ -41,8 +37,9 @@ class Runs(Result):
                 f"{total:,} games are too many for one frame. Save the run with out=, and read the Parquet files in "
                 "its folder `games` in parts: pandas.read_parquet takes `columns` and `filters`."
             )
-        stored = self.folder and self.manifest["options"]["keep_games"]
-        return frame_of(list(self._stored(total) if stored else self._played()))
+        if self.folder and self.manifest["options"]["keep_games"]:
+            return frame_of(list(self._stored(total)))
+        return frame_of(list(self._kept() if self._rows else self._played(self.summary["games"].tolist())))
 
     def _stored(self, total: int) -> Iterator[pa.Table]:
         assert self.folder is not None
@@ -59,21 +56,10 @@ class Runs(Result):
         if total:
             raise manifests.damaged(self.folder / JOURNAL, self.manifest, self.folder)
 
-    def _played(self) -> Iterator[pa.Table]:
+    def _kept(self) -> Iterator[pa.Table]:
         variants = [self._playable(number)[0] for number in range(len(self.summary))]
         layout = RowFormat(variants, self.manifest["varied"])
-        if self._rows:
-            yield from (layout.table(v, 0, np.concatenate(self._rows[number])) for number, v in enumerate(variants))
-            return
-        program = self._playable()[1]
-        player = Player(program, Threads(program, values.read_threads(None)))
-        spans = [
-            Span(v, self.manifest["seed"], 0, games) for v, games in zip(variants, self.summary["games"], strict=True)
-        ]
-        try:
-            yield from (layout.table(span.variant, 0, rows) for span, rows in player.play(spans))
-        finally:
-            player.close()
+        return (layout.table(v, 0, np.concatenate(self._rows[number])) for number, v in enumerate(variants))
 
     def _sections(self) -> list[Section]:
         sections = [self._win_rates()]

@@ -65,6 +65,8 @@ def read_numbers(text: str, name: str) -> list[str]:
         raise SimlabError(f"In {name}={text}, commas part the values. Write a thousand as 1000 or 1_000.")
     numbers: list[str] = []
     for part in split_list(text, name):
+        if dashed := re.fullmatch(r"(\d+)\s*[-\N{EN DASH}\N{HORIZONTAL ELLIPSIS}]\s*(\d+)", part):
+            raise SimlabError(f"{name}={text} is no range. Write it with two dots: {dashed[1]}..{dashed[2]}.")
         numbers += _read_range(part, name) if ".." in part else [part]
         check_cells(len(numbers))
     return numbers

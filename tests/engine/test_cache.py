@@ -1,0 +1,103 @@
+"""The compile cache: used on a second start, never stale, and safe to damage or to share."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from simlab import kit
+from simlab.engine.reach import Fingerprints
+from tests.conftest import PIG, ROOT, command, in_new_process
+
+RUN = ("run", PIG, "-n", 2000, "--format", "json")
+
+
+def with_cache(folder):
+    return os.environ | {"SIMLAB_CACHE": str(folder)}
+
+
+def test_two_cold_starts_at_once_then_a_warm_one_then_a_damaged_cache(tmp_path):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "env": with_cache(tmp_path)}
+    both = [subprocess.Popen(command(*RUN), **options) for _ in range(2)]
+    (first, first_notices), (second, second_notices) = (process.communicate() for process in both)
+    assert first == second and json.loads(first)[0]["games"] == 2000
+    assert (first_notices + second_notices).count("Compiling the rules") == 1
+
+    warm = in_new_process(*RUN, env=with_cache(tmp_path))
+    assert warm.stdout == first and "Compiling" not in warm.stderr
+
+    for kernel in tmp_path.glob("*.kernel"):
+        kernel.write_bytes(kernel.read_bytes()[:-100])
+    mended = in_new_process(*RUN, env=with_cache(tmp_path))
+    assert mended.stdout == first and "Compiling the rules" in mended.stderr
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
+    (tmp_path / "file").touch()
+    done = in_new_process(*RUN, env=with_cache(tmp_path / "file" / "cache"))
+    assert done.returncode == 0 and "SIMLAB_CACHE" in done.stderr
+
+
+def test_an_edit_deep_in_simlab_itself_takes_effect(tmp_path):
+    shutil.copytree(ROOT / "simlab", tmp_path / "simlab", ignore=shutil.ignore_patterns("__pycache__"))
+    streams = tmp_path / "simlab" / "engine" / "streams.py"
+
+    def mean_length():
+        done = in_new_process(*RUN, cwd=tmp_path, env=with_cache(tmp_path / "cache"))
+        return json.loads(done.stdout)[0]["mean_length"]
+
+    assert mean_length() > 15
+    streams.write_text(streams.read_text().replace("return 1 + below(source, sides)", "return 2"))
+    assert mean_length() == 9  # a die that always shows 2 banks 20 in every turn
+
+
+SOURCE = """
+import enum, types, numpy as np
+from simlab import kit
+class Colour(enum.IntEnum):
+    RED = 1
+class Plan(kit.Record):
+    steps = kit.int8(4)
+TABLE, ORDER, UNUSED = np.array([1, 2, 3]), [7, 8], 10
+helpers = types.ModuleType("helpers")
+helpers.LIMIT = 20
+def inner(x, scale=5):
+    return x * scale + 11
+def outer(x):
+    return inner(x) + TABLE[0] + ORDER[0] + helpers.LIMIT + Colour.RED + len(kit.blank(Plan).steps)
+"""
+
+
+def fingerprint(source):
+    namespace = {"__name__": "mine"}
+    exec(source, namespace)
+    return Fingerprints().of(namespace["outer"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("+ 11", "+ 12"),
+        ("=5", "=6"),
+        ("2, 3", "2, 4"),
+        ("7, 8", "7, 9"),
+        ("= 20", "= 21"),
+        ("= 1\n", "= 2\n"),
+        ("int8", "int16"),
+    ],
+)
+def test_the_fingerprint_covers_all_that_is_reached(old, new):
+    assert fingerprint(SOURCE.replace(old, new)) != fingerprint(SOURCE)
+
+
+def test_the_fingerprint_ignores_what_is_not_reached():
+    assert fingerprint("# a note\n" + SOURCE.replace(", 10", ", 99")) == fingerprint(SOURCE)
+
+
+def test_a_fingerprint_tells_one_from_true_and_from_a_float():
+    def returning(value):
+        return lambda: value
+
+    assert len({Fingerprints().of(returning(value)) for value in (1, 1.0, True, kit.Outcome.LOSS)}) == 4

@@ -1,0 +1,228 @@
+"""A user's own policy or game: loaded afresh, compiled, and answered for when it goes wrong."""
+
+import json
+import os
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import simlab
+from simlab import kit
+from tests.conftest import CONNECT_FOUR, PIG, in_new_process
+
+STEADY = """
+    def choose(turn):
+        view = turn.view
+        return int(view.at_stake >= {limit} or view.score[view.seat] + view.at_stake >= turn.rules.goal)
+"""
+
+
+def write(path, source):
+    path.write_text(textwrap.dedent(source).lstrip("\n"))
+    return path
+
+
+def wins(**asked):
+    return int(simlab.run(PIG, games=2000, threads=1, **asked).summary["wins"][0])
+
+
+def test_a_policy_file_plays_like_the_built_in_one_that_it_copies(tmp_path):
+    assert wins(policy=write(tmp_path / "bot.py", STEADY.format(limit=20))) == wins()
+
+
+def test_a_function_can_hand_the_choice_on():
+    def mine(turn):
+        return kit.ask(turn, "steady") if turn.view.seat == 0 else kit.ask(turn, "random")
+
+    result = simlab.run(PIG, games=2000, policy=mine)
+    assert result.summary["policy"][0] == "mine"
+    assert result.summary["wins"][0] == wins(policy="steady,random") != wins()
+
+
+def test_a_function_sees_the_values_that_it_closes_over():
+    def holding_at(limit):
+        def choose(turn):
+            view = turn.view
+            return int(view.at_stake >= limit or view.score[view.seat] + view.at_stake >= turn.rules.goal)
+
+        return choose
+
+    for limit in (8, 25):
+        assert wins(policy=holding_at(limit)) == wins(settings={"hold_at": limit})
+
+
+def test_a_function_named_like_a_built_in_policy_is_told_apart():
+    def steady(turn):
+        return kit.any_move(turn.moves, turn.rng)
+
+    assert simlab.run(PIG, games=10, policy=steady).summary["policy"][0] == "steady (yours)"
+
+
+def test_lists_recursion_and_print_work(tmp_path, cli):
+    bot = """
+        ORDER = [3, 2, 4, 1, 5, 0, 6]
+        from simlab import kit
+
+        def first_open(moves, i):
+            if kit.allows(moves, ORDER[i]):
+                return ORDER[i]
+            return first_open(moves, i + 1)
+
+        def choose(turn):
+            if turn.view.length == 0:
+                print("opening", turn.view.seat)
+            return first_open(turn.moves, 0)
+    """
+    done = cli("run", CONNECT_FOUR, "--policy", write(tmp_path / "bot.py", bot), "-n", 3, "--format", "json")
+    assert json.loads(done.out)[0]["mean_length"] == 19
+    assert done.err.count("opening 0") == 3
+
+
+def test_an_edit_to_an_imported_module_takes_effect_in_a_fresh_process(tmp_path):
+    """With the same size and time stamp too, which is all that Python's and numba's own caches look at."""
+    write(tmp_path / "bot.py", "from limits import limit\n" + textwrap.dedent(STEADY.format(limit="limit()")))
+    environment = os.environ | {"SIMLAB_CACHE": str(tmp_path / "cache")}
+
+    def run(limit):
+        os.utime(write(tmp_path / "limits.py", f"def limit():\n    return {limit}\n"), (1e9, 1e9))
+        done = in_new_process(
+            "run", PIG, "--policy", tmp_path / "bot.py", "-n", 2000, "--format", "json", env=environment
+        )
+        return json.loads(done.stdout)[0]["wins"], re.findall("Compiling the (rules|policy)", done.stderr)
+
+    assert run(10) == (wins(settings={"hold_at": 10}), ["rules", "policy"])
+    assert run(10) == (wins(settings={"hold_at": 10}), [])
+    assert run(30) == (wins(settings={"hold_at": 30}), ["policy"])
+
+
+def test_an_edit_takes_effect_within_one_process(tmp_path):
+    bot = write(tmp_path / "bot.py", "import limits\n" + textwrap.dedent(STEADY.format(limit="limits.LIMIT")))
+    for limit in (10, 30):
+        write(tmp_path / "limits.py", f"LIMIT = {limit}")
+        assert wins(policy=bot) == wins(settings={"hold_at": limit})
+
+
+FAULTS = {
+    "illegal move": ("return 7", "illegal move, 7"),
+    "negative move": ("return -1", "illegal move, -1"),
+    "index": ("return turn.view.score[turn.view.length]", "IndexError"),
+    "division": ("return 1 // (turn.view.length - 3)", "ZeroDivisionError"),
+    "exception": ("raise ValueError('oops')", "ValueError: oops"),
+    "changed view": ("turn.view.score[0] += 5", "must not change"),
+    "no move": ("return None", "returned None"),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_names_the_line_and_the_game_to_replay(tmp_path, cli, fault):
+    line, words = FAULTS[fault]
+    source = f"""
+        def choose(turn):
+            if turn.view.length == 3 and turn.view.at_stake == 9:
+                {line}
+            return int(turn.view.at_stake > 20)
+    """
+    done = cli("run", PIG, "--policy", write(tmp_path / "bot.py", source), "-n", 1000, "--seed", 5)
+    assert (done.code, done.out) == (2, "")
+    assert words in done.err and "bot.py, line 3" in done.err and line in done.err
+    again = cli(*shlex.split(re.search("To see it: simlab (.*)", done.err)[1]))
+    assert again.code == 2 and "has 9 at stake" in again.out and words in again.err
+
+
+MISFITS = {
+    "return turn.view.scor[0]": "Did you mean 'score'",
+    "return turn.hidden.die": "no field 'hidden'",
+    "return missing(turn)": "'missing' is not defined",
+    "return 0.5": "whole number",
+    "return TABLE[0]": "can't use 'TABLE'",
+    "return len(os.listdir())": "can't use 'listdir'",
+    "return random.randint(0, 1)": "other results on every run",
+    "return kit.ask(turn, 'stedy')": "random, steady",
+    "return (": "SyntaxError",
+}
+
+
+@pytest.mark.parametrize("line", MISFITS)
+def test_code_that_cannot_be_compiled_gets_a_short_message(tmp_path, cli, line):
+    source = f"import os, random\nfrom simlab import kit\nTABLE = {{0: 0}}\ndef choose(turn):\n    x = 1\n    {line}\n"
+    done = cli("run", PIG, "--policy", write(tmp_path / "bot.py", source), "-n", 10)
+    assert done.code == 2
+    assert MISFITS[line] in done.err and "bot.py, line 6" in done.err
+    assert len(done.err) < 900
+
+
+def test_endless_recursion_is_an_error_and_no_crash(tmp_path):
+    bot = """
+        def deeper(n):
+            if n < 0:
+                return 0
+            return 3 * deeper(n + 1) + deeper(n + 2)
+
+        def choose(turn):
+            return deeper(1)
+    """
+    done = in_new_process("run", PIG, "--policy", write(tmp_path / "bot.py", bot), "-n", 10)
+    assert done.returncode == 2 and "RecursionError" in done.stderr and "bot.py, line" in done.stderr
+
+
+def test_a_policy_that_changes_the_rules_gives_no_figure(tmp_path, cli):
+    done = cli(
+        "run",
+        PIG,
+        "--policy",
+        write(
+            tmp_path / "bot.py", "def choose(turn):\n    turn.rules.goal = 5\n    return int(turn.view.at_stake > 0)"
+        ),
+    )
+    assert (done.code, done.out) == (2, "")
+    assert "rules record of pig changed" in done.err
+
+
+def pig_with(tmp_path, old, new):
+    source = Path(PIG).read_text()
+    assert old in source
+    return write(tmp_path / "game.py", source.replace(old, new))
+
+
+BROKEN_GAMES = {
+    "no legal move": ("    kit.allow(moves, ROLL)\n", "", "allow no move"),
+    "seat": ("view.seat = 1 - view.seat", "view.seat += 1", "turn to seat 2"),
+    "index": ("view.score[view.seat] += ", "view.score[view.seat + 1] += ", "`step` of pig failed. IndexError"),
+    "cause": ("kit.crown(view, view.seat)", "kit.crown(view, view.seat, 3)", "cause 3"),
+    "overflow": ("score = kit.int32", "score = kit.int8", "overflows a field"),
+    "never ends": ("view.score[view.seat] += view.at_stake", "pass", "came to an end"),
+    "too few moves": (
+        "kit.allow(moves, HOLD)",
+        "kit.allow(moves, HOLD)\n        kit.allow(moves, 2)",
+        "allows the move 2",
+    ),
+    "narration": ("after.rules.goal", "after.rules.aim", "`narrate` of pig failed"),
+    "definition": ("seats=2", "seats=99", "`seats` must be"),
+}
+
+
+@pytest.mark.parametrize("fault", BROKEN_GAMES)
+def test_check_finds_what_is_wrong_with_a_game(tmp_path, cli, fault):
+    old, new, words = BROKEN_GAMES[fault]
+    done = cli("check", pig_with(tmp_path, old, new), "-n", 20)
+    assert done.code == 2
+    assert words in done.err
+
+
+def test_check_finds_a_policy_that_carries_something_from_game_to_game(tmp_path, cli):
+    game = pig_with(tmp_path, "    hidden=Hidden,", "    hidden=Hidden,\n    scratch=Table,")
+    bot = """
+        def choose(turn):
+            turn.scratch.at_stake += 1
+            return int(turn.view.at_stake > turn.scratch.at_stake % 30)
+    """
+    done = cli("check", write(tmp_path / "bot.py", bot), "--game", game)
+    assert done.code == 2 and "turn.scratch" in done.err
+
+
+def test_check_passes_a_sound_policy(tmp_path, cli):
+    done = cli("check", write(tmp_path / "bot.py", STEADY.format(limit=20)), "--game", PIG)
+    assert done.code == 0 and done.out.count("ok: pig") == 3
