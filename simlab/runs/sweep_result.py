@@ -28,6 +28,13 @@ class Runs(Result):
 
     _rows: Mapping[int, list[np.ndarray]] = {}
 
+    @property
+    def findings(self) -> list[str]:
+        """The answer in sentences."""
+        from simlab.report.findings import findings
+
+        return findings(self)
+
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game. Rows that were not kept are played again, with the same results."""

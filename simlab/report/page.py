@@ -1,0 +1,169 @@
+"""A result or a replay as one HTML file, which needs no network and no other file."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import html
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+from markupsafe import Markup
+
+from simlab import __version__
+from simlab.cards.text import printable
+from simlab.engine.settings import show
+from simlab.errors import SimlabError, notice
+from simlab.report.stepper import stepper
+from simlab.runs.files import write_whole, writing
+from simlab.runs.manifest import Manifest
+from simlab.runs.result import STANDIN_NOTE
+
+if TYPE_CHECKING:
+    from simlab.runs.replay import Replay
+    from simlab.runs.result import Result
+
+Place = str | os.PathLike[str]
+MOST_ROWS = 500
+_MARK = b'<meta name="generator" content="simlab'
+_KINDS = {"run": "A run", "sweep": "A sweep", "compare": "A comparison", "tune": "A tuning", "audit": "An audit"}
+_GROUPS = {"knob": "Knobs", "ruling": "Rulings", "switches": "Parts switched off", "policy": "Settings of the bots"}
+_MOST_VALUES = 12
+
+
+def write_report(result: Result, path: Place | None = None) -> Path:
+    """`path` is an .html file, or a folder for report.html. By default it is the result's own folder."""
+    place = result.folder if path is None else path
+    if place is None:
+        raise SimlabError(
+            "This result was not saved, so its report has no folder to go in. "
+            'Name a file, as in result.report("report.html"), or run it with out=FOLDER.'
+        )
+    target, manifest = _target(place, "report.html"), result.manifest
+    heading = result._heading()
+    page = _render(
+        "report.html",
+        manifest=manifest,
+        kind=_KINDS[manifest["kind"]],
+        facts=[line for line in heading[1:] if line != STANDIN_NOTE],
+        standin=manifest["standin"],
+        findings=result.findings,
+        figures=list(_figures(result)),
+        sections=result._sections(),
+        most_rows=MOST_ROWS,
+        settings=_settings(result),
+        **_games(result),
+    )
+    return _write(target, page)
+
+
+def write_replay(replay: Replay, path: Place) -> Path:
+    """`path` is an .html file, or a folder for replay.html."""
+    return _write(_target(path, "replay.html"), _render("replay.html", game=stepper(replay), framed=False))
+
+
+def replay_frame(replay: Replay) -> str:
+    """For a notebook. The frame keeps the page's style and keys apart from the notebook's."""
+    page = html.escape(_render("replay.html", game=stepper(replay), framed=True))
+    box = 'sandbox="allow-scripts" style="width:100%;height:780px;border:0"'
+    return f'<iframe title="Replay of game {replay.index}" {box} srcdoc="{page}"></iframe>'
+
+
+def _figures(result: Result) -> Iterator[dict[str, Any]]:
+    """Each is drawn twice, because a figure for a desk is too small to read when it is shrunk to a phone."""
+    from simlab.report.canvas import NARROW, WIDE, svg
+    from simlab.report.figures import charts
+
+    for chart in charts(result):
+        drawn: dict[str, Any] = {}
+        for name, inches in (("narrow", NARROW), ("wide", WIDE)):
+            figure = chart.figure(result.manifest, inches)
+            address = "data:image/svg+xml;base64," + base64.b64encode(svg(figure).encode()).decode()
+            width, height = (round(100 * side) for side in figure.get_size_inches())
+            drawn |= {name: {"address": address, "width": width, "height": height}, "words": figure.get_label()}
+        yield drawn
+
+
+def _games(result: Result) -> dict[str, Any]:
+    from simlab.report.exhibits import exhibits
+
+    try:
+        return {"games": [(each, each.replay and stepper(each.replay)) for each in exhibits(result)], "no_games": ""}
+    except SimlabError as error:
+        notice(f"The report has no replays. {error}")
+        return {"games": [], "no_games": str(error)}
+
+
+def _settings(result: Result) -> dict[str, list[dict[str, Any]]]:
+    """Under each heading, each setting's values and meaning. An audit's are those of its baseline."""
+    manifest: Manifest = result.manifest
+    variants = manifest["variants"][: 1 if manifest["kind"] == "audit" else None]
+    groups: dict[str, list[dict[str, Any]]] = {title: [] for title in _GROUPS.values()}
+    for name, about in manifest["game"]["settings"].items():
+        values = [show(v) for v in dict.fromkeys(v["changes"].get(name, manifest["settings"][name]) for v in variants)]
+        state = "varied" if len(values) > 1 else "set" if name in variants[0]["given"] else ""
+        if len(values) > _MOST_VALUES:
+            values = [*values[:3], "\N{HORIZONTAL ELLIPSIS}", f"{values[-1]} ({len(values):,} values)"]
+        groups[_GROUPS[about["kind"]]].append({"name": name, "value": ", ".join(values), "state": state} | about)
+    return {title: settings for title, settings in groups.items() if settings}
+
+
+def _readable(value: Any) -> Any:
+    """Control characters are spelt out, as on a terminal."""
+    plain = isinstance(value, str) and not isinstance(value, Markup)
+    return "\n".join(map(printable, value.split("\n"))) if plain else value
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("simlab.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_readable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.globals |= {"version": __version__, "standin_note": STANDIN_NOTE}
+    return templates
+
+
+def _render(template: str, **content: Any) -> str:
+    return _templates().get_template(template).render(content) + "\n"
+
+
+def _target(place: Place, name: str) -> Path:
+    """The file to write. It is checked before the work of making the page."""
+    if not (isinstance(place, str | os.PathLike) and os.fspath(place).strip()):
+        raise SimlabError(f"The place for a page must be a path, not {place!r}.")
+    path = Path(place).expanduser()
+    with writing(path):
+        if path.is_dir() or os.fspath(place).endswith(("/", os.sep)) or not path.suffix[1:].isalpha():
+            if path.is_file():
+                raise SimlabError(f"{path} is a file, so a page can't go in it. Name a folder or an .html file.")
+            path /= name
+        elif path.suffix.lower() not in (".html", ".htm"):
+            raise SimlabError(f"A page is an .html file, and {path} is not. Name an .html file, or a folder.")
+        if path.exists() and not _is_ours(path):
+            raise SimlabError(f"{path} exists, and is not a page that simlab wrote. Choose another name, or move it.")
+    return path
+
+
+def _is_ours(path: Path) -> bool:
+    """An empty file has nothing to lose."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(512)
+    return _MARK in start or not start
+
+
+def _write(path: Path, page: str) -> Path:
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, page.encode(errors="backslashreplace"))
+    return path

@@ -1,0 +1,101 @@
+"use strict";
+
+const STEP_MS = 900;
+
+function makeStepper(root) {
+  const find = (selector) => root.querySelector(selector);
+  const { pieces, boards } = JSON.parse(find(":scope > script").textContent);
+  const [slider, log, board, status, spoken] = ["input", ".log", ".board", ".status", ".spoken"].map(find);
+  const lines = [...log.querySelectorAll("li")];
+  const button = (name) => find(`[data-go="${name}"]`);
+  const last = lines.length - 1;
+  let now = 0;
+  let timer = null;
+
+  // A board is a list of runs of pieces. Python has already escaped the text in them.
+  function markup(runs) {
+    let text = "";
+    for (let i = 0; i < runs.length; i += 2) text += pieces.slice(runs[i], runs[i] + runs[i + 1]).join("");
+    return text;
+  }
+
+  function show(step) {
+    lines[now].removeAttribute("aria-current");
+    now = Math.max(0, Math.min(last, step));
+    const line = lines[now];
+    line.setAttribute("aria-current", "step");
+    board.innerHTML = markup(boards[now]);
+    slider.value = now;
+    status.textContent = `Step ${line.value} of ${lines[last].value} \u00b7 ${root.dataset.unit}: ${line.dataset.length}`;
+    slider.setAttribute("aria-valuetext", status.textContent);
+    log.scrollTop = line.offsetTop - Math.max(0, log.clientHeight - line.offsetHeight) / 2;
+    for (const name of ["first", "back"]) button(name).setAttribute("aria-disabled", now === 0);
+    for (const name of ["next", "last"]) button(name).setAttribute("aria-disabled", now === last);
+  }
+
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    button("play").textContent = "Play";
+  }
+
+  function play() {
+    if (now === last) show(0);
+    button("play").textContent = "Pause";
+    timer = setInterval(() => {
+      show(now + 1);
+      if (now === last) pause();
+    }, STEP_MS);
+  }
+
+  function go(step) {
+    pause();
+    show(step);
+    spoken.textContent = lines[now].textContent;
+  }
+
+  // The nearest step that way at which the game's length is different.
+  function leap(way) {
+    let step = now;
+    while (lines[step + way] && lines[step].dataset.length === lines[now].dataset.length) step += way;
+    return step;
+  }
+
+  button("first").onclick = () => go(0);
+  button("back").onclick = () => go(now - 1);
+  button("play").onclick = () => (timer ? pause() : play());
+  button("next").onclick = () => go(now + 1);
+  button("last").onclick = () => go(last);
+  slider.oninput = () => go(slider.valueAsNumber);
+  lines.forEach((line, step) => (line.onclick = () => go(step)));
+  find(".controls").hidden = false;
+  show(0);
+
+  return {
+    root,
+    // On paper, a game that nobody has stepped through shows how it ended.
+    readyForPrint: () => now === 0 && go(last),
+    press(key, shift, focused) {
+      const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      const step = way ? (shift ? leap(way) : now + way) : focused ? { Home: 0, End: last }[key] : undefined;
+      if (step !== undefined) go(step);
+      return step !== undefined;
+    },
+  };
+}
+
+function pixelsInView({ root }) {
+  const box = root.getBoundingClientRect();
+  return Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+}
+
+const steppers = [...document.querySelectorAll(".stepper")].map(makeStepper);
+
+// The keys go to the game that has the focus, or else to the one that is most in view.
+addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.(".scroll, pre")) return;
+  const inView = steppers.filter((each) => pixelsInView(each) > 0).sort((a, b) => pixelsInView(b) - pixelsInView(a));
+  const focused = inView.find(({ root }) => root.contains(event.target));
+  if ((focused ?? inView[0])?.press(event.key, event.shiftKey, Boolean(focused))) event.preventDefault();
+});
+addEventListener("beforeprint", () => steppers.forEach((each) => each.readyForPrint()));
