@@ -16,7 +16,7 @@ SYMBOLS = ["a", "B", "é", "Ж", "龍", "NA", "None", "sun-dial", "x2", "j", "k"
 ASSETS = ["might", "Wits", "çharm", "craft"]
 
 
-def odd_tables(seed, full=False):
+def odd_tables(seed, full=False, symbols=None):
     """A valid set unlike any that a designer would print. A `full` one has as many of each card as are allowed."""
     chance = random.Random(seed)
 
@@ -67,7 +67,7 @@ def odd_tables(seed, full=False):
     def paradox():
         return {"effect": ", ".join(chance.sample([*BARS, "harm", "rush"], chance.randint(1, 3)))}
 
-    symbols, kinds = SYMBOLS[: size(2, 5, 15)], chance.randint(1, len(ASSETS))
+    symbols, kinds = symbols or SYMBOLS[: size(2, 5, 15)], chance.randint(1, len(ASSETS))
     wide, vocabulary = chance.choice([1, 2, 2, 3]), chance.choice([EFFECTS * 2 + BARS, GENTLE * 6 + EFFECTS + BARS])
     tiles = each_era("tile", (10, 12, 60), lambda: {"blacks": some(1, wide), "reds": some(0, 3)})
     ends = each_era("End", (1, 3, 60), dict)

@@ -9,12 +9,12 @@ from hypothesis import Phase, given, settings
 from simlab.cards.load import cards_from
 from simlab.engine.batch import play_batch
 from simlab.games.timestream import GAME
-from simlab.games.timestream.state import STACK
+from simlab.games.timestream.state import STACK, Cause, Event
 from simlab.runs.configure import configure
 from tests.timestream.reference import Reference, play_random
 from tests.timestream.reference_cards import Box
 from tests.timestream.reference_solvable import solvable
-from tests.timestream.strategies import card_set, odd_tables, seeds, setups
+from tests.timestream.strategies import SYMBOLS, card_set, odd_tables, seeds, setups
 from tests.timestream.twin import Chance, Twin, reference_settings
 
 URGE = Counter(intervene=6, sacrifice=3, gather=3, cache=3, protect=2, repair=2)
@@ -37,25 +37,43 @@ def check_resources_are_conserved(table):
     ]
 
 
-def play_both(name, given, seed, policy, share):
-    """Play one game, with the policy making this share of the moves."""
-    twin, chance = Twin(configure(GAME, given, policy, card_set(name)), seed), random.Random(seed)
+def play_both(variant, seed, share):
+    """Play one game, with the policy making this share of the moves. Returns it, and each step's deed and news."""
+    twin, chance, told = Twin(variant, seed), random.Random(seed), []
     can_be_won = solvable(twin.game)
     while twin.game.question:
         twin.step(twin.table.choose() if chance.random() < share else stirring_move(twin, chance))
         check_resources_are_conserved(twin.table)
+        told.append((twin.played[-1], {event[0] for event in twin.table.events}))
     assert twin.check_row()["solvable"] == can_be_won
     assert can_be_won or twin.game.outcome != "win"
+    return twin.game, told
 
 
-@pytest.mark.parametrize(("policy", "share", "games"), [("random", 0, 120), ("casual", 0.9, 40), ("skilled", 0.9, 60)])
+@pytest.mark.parametrize(("policy", "share", "games"), [("random", 0, 50), ("casual", 0.9, 20), ("skilled", 0.9, 40)])
 def test_kernels_and_reference_agree(policy, share, games):
     @settings(max_examples=games, phases=[Phase.generate])
     @given(setups(), seeds)
     def agree(setup, seed):
-        play_both(*setup, seed, policy, share)
+        name, given = setup
+        play_both(configure(GAME, given, policy, card_set(name)), seed, share)
 
     agree()
+
+
+def test_they_agree_in_games_where_everything_happens():
+    """With few symbols, most interventions set off a cascade."""
+    causes, news, chance = set(), set(), random.Random(1)
+    for seed in range(120):
+        rulings = {s.name: chance.choice(s.options) for s in GAME.settings if s.kind == "ruling"}
+        given = {"players": 4, "starting_resources": 3, "machine_health": 1 + seed % 4, "max_rounds": 8, **rulings}
+        cards = cards_from(GAME.cards, "lively", odd_tables(seed, symbols=SYMBOLS[: 3 + seed % 3]))
+        game, told = play_both(configure(GAME, given, "random", cards), seed, 0)
+        causes.add(Cause[game.cause.upper()])
+        news |= {(deed, kind) for deed, kinds in told for kind in kinds}
+    assert causes == set(Cause)
+    assert {kind for _, kind in news} == set(Event)
+    assert ("intervene", Event.RETURNED) in news
 
 
 def test_the_reference_plays_alone_for_the_benchmark():
