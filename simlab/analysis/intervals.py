@@ -1,5 +1,6 @@
-"""95% intervals for a rate and for a mean. Both take numbers or arrays."""
+"""Intervals for rates, means and their differences. They are 95% intervals unless given another `z`."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,13 @@ from scipy import special
 Z95 = 1.959963984540054
 
 
+def joint_z(comparisons: int) -> float:
+    """The `z` at which this many intervals all hold at once 95% of the time, or more often (Bonferroni)."""
+    return float(-special.ndtri(0.025 / max(1, comparisons)))
+
+
 def rate_interval(hits: Any, games: Any) -> tuple[Any, Any]:
-    """Wilson's interval, with the correction of Brown, Cai and DasGupta (2001) at the edges.
+    """Wilson's interval, with the correction of Brown, Cai and DasGupta (2001) at the edges. It takes arrays too.
 
     Wilson's own bound for one to three hits lies too near the estimate, and covers as little as 84% of the time.
     """
@@ -24,8 +30,67 @@ def _rate_floor(hits: np.ndarray, games: np.ndarray) -> Any:
     return np.where(hits == 0, 0.0, np.where(few, poisson, wilson))[()]
 
 
-def mean_interval(mean: Any, variance: Any, games: Any) -> tuple[Any, Any]:
-    """Student's interval, from the sample variance. One game gives no interval: both ends are NaN."""
+def mean_interval(mean: Any, variance: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
+    """Student's interval, from the sample variance. It takes arrays too. With one game, both ends are NaN."""
     games = np.asarray(games, float)
-    half = special.stdtrit(games - 1, 0.975) * np.sqrt(np.asarray(variance, float) / games)
+    half = special.stdtrit(games - 1, special.ndtr(z)) * np.sqrt(np.asarray(variance, float) / games)
     return mean - half, mean + half
+
+
+def count_interval(total: Any, squares: Any, variance: Any, games: Any) -> tuple[Any, Any]:
+    """For the mean of a whole-number column, from its sum and the sum of its squares. It takes arrays too.
+
+    A column that was only ever 0 or 1 is a rate, and Student's interval would have no width where it never varied.
+    """
+    yes_or_no, total = np.asarray(total == squares, bool), np.asarray(total, float)
+    as_rate = rate_interval(np.where(yes_or_no, total, 0), games)
+    as_mean = mean_interval(total / games, variance, games)
+    return np.where(yes_or_no, as_rate[0], as_mean[0])[()], np.where(yes_or_no, as_rate[1], as_mean[1])[()]
+
+
+def gap_interval(hits: int, games: int, other_hits: int, other_games: int) -> tuple[float, float]:
+    """Newcombe's interval for one rate less another, from separate games."""
+    rate, other = hits / games, other_hits / other_games
+    (low, high), (other_low, other_high) = rate_interval(hits, games), rate_interval(other_hits, other_games)
+    gap = rate - other
+    return gap - math.hypot(rate - low, other_high - other), gap + math.hypot(high - rate, other - other_low)
+
+
+def paired_rate_interval(gained: int, lost: int, games: int, z: float = Z95) -> tuple[float, float]:
+    """Tango's score interval for the change in a rate, from the games that flipped each way.
+
+    It has width even if no game flipped. Half a game of slack on each side keeps its coverage up when few did.
+    """
+    return -_paired_ceiling(lost, gained, games, z), _paired_ceiling(gained, lost, games, z)
+
+
+def _paired_ceiling(gained: int, lost: int, games: int, z: float) -> float:
+    inside, outside = (gained - lost) / games, 1.0
+    for _ in range(60):
+        change = (inside + outside) / 2
+        # The likeliest chance of losing a game, if the true change is this one.
+        slope = (2 * games - gained + lost) * change - gained - lost
+        losing = (math.sqrt(max(0.0, slope**2 + 8 * games * lost * change * (1 - change))) - slope) / (4 * games)
+        spread = math.sqrt(max(0.0, games * (2 * losing + change * (1 - change))))
+        if games * change - (gained - lost) - 0.5 <= z * spread:
+            inside = change
+        else:
+            outside = change
+    return inside
+
+
+def paired_mean_interval(
+    total: int, squares: int, changed: int, games: int, usual_square: float, z: float = Z95
+) -> tuple[float, float]:
+    """For the change in a mean, from the sum of the games' changes, the sum of their squares, and how many changed.
+
+    Student's interval is too narrow when few games changed, and has no width when none did. So, as in Wilson's
+    interval, the spread counts z * z more changed games. Each is of the size seen, or of `usual_square` if that is
+    larger; and the more games changed, the less `usual_square` counts.
+    """
+    if games < 2:
+        return math.nan, math.nan
+    unseen = (squares + max(usual_square, squares / max(1, changed))) / (changed + 1)
+    variance = ((games * squares - total**2) / games + z * z * unseen) / (games - 1)
+    low, high = mean_interval(total / games, variance, games, z)
+    return float(low), float(high)

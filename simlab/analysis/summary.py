@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlab.analysis.intervals import mean_interval, rate_interval
+from simlab.analysis.intervals import count_interval, mean_interval, rate_interval
 from simlab.engine.game import BASE_COLUMNS
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
@@ -74,20 +74,10 @@ def _with_rates(rows: list[Any], columns: list[str], games: np.ndarray) -> pd.Da
 
 def _measures(columns: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
     rows = [
-        (
-            number,
-            columns[c],
-            tally.mean(c),
-            tally.variance(c),
-            tally.games,
-            tally.sums[c],
-            tally.sums[c] == tally.squares[c],
-        )
+        (number, columns[c], tally.mean(c), tally.sums[c], tally.squares[c], tally.variance(c), tally.games)
         for number, tally in enumerate(tallies)
         for c in range(LENGTH, len(columns))
     ]
-    variant, name, mean, variance, games, total, yes_or_no = map(np.array, zip(*rows, strict=True))
-    # A measure that was only ever 0 or 1 is a rate, and Student's interval would have no width where it never varied.
-    as_rate, as_mean = rate_interval(np.where(yes_or_no, total, 0), games), mean_interval(mean, variance, games)
-    low, high = (np.where(yes_or_no, rate, other) for rate, other in zip(as_rate, as_mean, strict=True))
+    variant, name, mean, *sums = map(np.array, zip(*rows, strict=True))
+    low, high = count_interval(*sums)
     return pd.DataFrame({"variant": variant, "measure": name, "mean": mean, "lo": low, "hi": high})

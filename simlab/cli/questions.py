@@ -1,5 +1,69 @@
 """The commands that answer a designer's questions: compare, tune and audit."""
 
+from typing import Any
+
 import click
 
-COMMANDS: list[click.Command] = []
+import simlab
+from simlab.cli import options
+
+
+@click.command()
+@options.game
+@options.pairs("--a", "a", "NAME=VALUE", "A setting, policy or cards of the first variant. Give it once for each.")
+@options.pairs("--b", "b", "NAME=VALUE", "The same, for the second variant.")
+@options.games("Games for each variant; with --precision, the cap.  [default: 10000; cap 1e7]")
+@options.variant
+@options.single("--precision", metavar="P", help="Play until the difference in win rate is known to within P.")
+@options.work
+def compare(output_format: str, **asked: Any) -> None:
+    """Did my change help? Play two variants on the same deals and rolls.
+
+    \b
+    simlab compare GAME --b NAME=VALUE
+    simlab compare GAME --a policy=casual --b policy=skilled --precision 0.005
+    """
+    options.show(simlab.compare(**asked), output_format)
+
+
+@click.command()
+@options.game
+@options.pairs("--target", "target", "METRIC=VALUE", "Such as win_rate=60% or length=12. Give it once for each.")
+@options.vary
+@options.pairs("--for-each", "for_each", "NAME=VALUES", "Give an answer for each of these values.")
+@options.single(
+    "--tolerance", metavar="T", help="How near counts as on target: 1% is a point of a rate.  [default: 1%]"
+)
+@options.games("Games for each finalist; with --precision, the cap.")
+@options.variant
+@options.single(
+    "--precision", metavar="P", help="Know each finalist's win rate to within P.  [default: 0.005, if no -n]"
+)
+@options.work
+def tune(output_format: str, **asked: Any) -> None:
+    """Which settings come nearest to a target?
+
+    \b
+    simlab tune GAME --target win_rate=60% --vary NAME=1..20
+    simlab tune GAME --target win_rate=0.6 --target length=12 --vary NAME=1..20 --for-each players=1..4
+    """
+    options.show(simlab.tune(**asked), output_format)
+
+
+@click.command()
+@options.game
+@options.games("Games for each change; with --precision, the cap.  [default: about a minute's worth in all]")
+@options.variant
+@options.single("--precision", metavar="P", help="Play until each change in win rate is known to within P.")
+@options.single("--card-sets", metavar="N", help="Generated sets on which to check the findings.  [default: 16]")
+@options.work
+def audit(output_format: str, **asked: Any) -> None:
+    """What matters? Rank rulings, knobs, cards and skill by their effect.
+
+    \b
+    simlab audit GAME --out FOLDER
+    """
+    options.show(simlab.audit(**asked), output_format)
+
+
+COMMANDS: list[click.Command] = [compare, tune, audit]

@@ -1,0 +1,128 @@
+"""An audit in sentences."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from simlab.analysis import words
+from simlab.analysis.audit.ladder import DEAD_BELOW
+from simlab.analysis.words import estimate_in, listed
+from simlab.engine.variant import Variant
+from simlab.report.text import percent
+
+Rows = Sequence[Mapping[Any, Any]]
+_NAMED = 3
+_GROUPS = {
+    "ruling": ("Rulings", "other reading"),
+    "knob": ("Knobs", "step"),
+    "switch": ("Switches", "switch"),
+    "card": ("Cards", "removal"),
+}
+_ACROSS = {
+    "holds": "hold",
+    "varies": "depend on the cards",
+    "reverses": "go the other way",
+    "unconfirmed": "could not be confirmed",
+}
+
+
+def findings(base: Variant, tables: Mapping[str, pd.DataFrame]) -> list[str]:
+    rows = tables["summary"].to_dict("records")
+    played = [row for row in rows if not row["problem"]]
+    sentences = [
+        _baseline(base, tables["baseline"].to_dict("records")[0]),
+        *(" ".join(_group(group, [row for row in played if row["group"] == group])) for group in _GROUPS),
+        " ".join(_actions(tables["actions"].to_dict("records"))),
+        " ".join(_skill(base, tables["skill"].to_dict("records"))),
+        " ".join(_sets(base, played, tables["sets"])),
+    ]
+    if unplayable := [row["change"] for row in rows if row["problem"]]:
+        sentences.append(f"{words.counted(len(unplayable), 'change')} could not be played: {listed(unplayable, 3)}.")
+    return [sentence for sentence in sentences if sentence]
+
+
+def _rate(row: Mapping[Any, Any], name: str, stem: str) -> str:
+    return words.level_with_range(estimate_in(row, name, stem), True)
+
+
+def _baseline(base: Variant, row: Mapping[Any, Any]) -> str:
+    length = words.level_with_range(estimate_in(row, "mean_length", "length"), False)
+    return (
+        f"As the game stands, {words.win_rate_words(base.game.cooperative)} is {_rate(row, 'win_rate', 'win')}, "
+        f"and a game lasts {length} {base.game.length_unit} on average."
+    )
+
+
+def _group(group: str, rows: Rows) -> Iterator[str]:
+    if not rows:
+        return
+    (title, noun), clear, rest = _GROUPS[group], [r for r in rows if r["clear"]], [r for r in rows if not r["clear"]]
+    bound = words.points_up(max((max(row["diff_hi"], -row["diff_lo"]) for row in rest), default=0))
+    if not clear:
+        yield f"{title}: no {noun} clearly moves the win rate. Of {len(rows)} tried, none moves it by over {bound}."
+    else:
+        first, *others = (words.change_with_range(estimate_in(row, "diff")) for row in clear[:_NAMED])
+        subject = _subject(clear[0])
+        yield f"{title}: {subject} moves the win rate most, by {first}."
+        if group == "ruling":
+            yield f"So {clear[0]['name']} is the gap in the rulebook to close first."
+        if others:
+            named = [f"{_subject(row)}, by {size}" for row, size in zip(clear[1:], others, strict=False)]
+            yield f"Next: {'; '.join(named)}."
+        if rest:
+            yield f"{len(rest)} of the {len(rows)} tried had no clear effect on it (at most {bound})."
+    if paced := [_subject(row) for row in rest if row["length_clear"]]:
+        yield f"With no clear effect on wins, the length of a game changes with {listed(paced, _NAMED)}."
+
+
+def _subject(row: Mapping[Any, Any]) -> str:
+    return f"removing {row['value']} ({row['name']})" if row["group"] == "card" else str(row["change"])
+
+
+def _actions(rows: Rows) -> Iterator[str]:
+    own = [row for row in rows if row["audited"]]
+    dead = [row["action"] for row in own if row["status"] == "dead"]
+    if dead:
+        yield f"Dead actions: {own[0]['policy']} uses {listed(dead)} in under {DEAD_BELOW:.0%} of games."
+        # The random policy uses everything, which says nothing of an action's worth.
+        strongest = [row for row in rows if row["policy"] == rows[-1]["policy"] and not row["audited"]]
+        if alive := [row["action"] for row in strongest if row["action"] in dead and row["used_lo"] > DEAD_BELOW]:
+            yield f"But {rows[-1]['policy']} does use {listed(alive)}."
+        else:
+            yield "That may be the policy's habit, and not the action's fault."
+    for row in own:
+        if row["status"] == "dominant":
+            yield f"One action is dominant: {row['action']} is {percent(row['decision_share'], 0)} of all decisions."
+
+
+def _skill(base: Variant, rungs: Rows) -> Iterator[str]:
+    if len(rungs) > 1:
+        steps = [f"{_rate(rung, 'win_rate', 'win')} with {rung['policy']}" for rung in rungs]
+        yield f"Skill: {words.win_rate_words(base.game.cooperative)} is {listed(steps)}."
+    (own,) = (rung for rung in rungs if rung["audited"])
+    if not math.isnan(own["impossible_rate"]):
+        yield f"{_rate(own, 'impossible_rate', 'impossible')} of deals can't be won at all."
+    if stalled := [f"{_rate(r, 'timeout_rate', 'timeout')} with {r['policy']}" for r in rungs if r["timeout_rate"]]:
+        yield f"The share of games that time out is {listed(stalled)}."
+
+
+def _sets(base: Variant, rows: Rows, by_set: pd.DataFrame) -> Iterator[str]:
+    if not base.standin or not rows:
+        return
+    if not any(row["sets"] for row in rows):
+        yield "These findings rest on stand-in cards, and were not checked on generated sets."
+        return
+    played = by_set[by_set["problem"] == ""].drop_duplicates("cards")
+    low, high = (percent(rate, 0) for rate in (played["base_rate"].min(), played["base_rate"].max()))
+    yield f"On {len(played)} generated card sets, the win rate runs from about {low} to {high}."
+    for verdict, says in _ACROSS.items():
+        if named := [_subject(row) for row in rows if row["across_sets"] == verdict]:
+            yield f"Findings that {says}: {listed(named, _NAMED)}."
+    if elsewhere := [_subject(row) for row in rows if row["across_sets"] == "matters elsewhere"]:
+        yield f"No clear effect here, but one on other cards: {listed(elsewhere, _NAMED)}."
+    if unchecked := sum(row["clear"] and not row["sets"] for row in rows):
+        yield f"Not checked, and so resting on these stand-in cards alone: {words.counted(unchecked, 'finding')}."
