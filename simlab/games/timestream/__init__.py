@@ -7,12 +7,16 @@ from simlab.games.timestream.drawing import draw
 from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.narration import narrate
+from simlab.games.timestream.policies.casual import casual
+from simlab.games.timestream.policies.memory import Memory
+from simlab.games.timestream.policies.mistakes import mistake
+from simlab.games.timestream.policies.skilled import skilled
 from simlab.games.timestream.prepare import prepare
 from simlab.games.timestream.rules import step
 from simlab.games.timestream.settings import SETTINGS
 from simlab.games.timestream.state import Hidden, Rules, View
 from simlab.games.timestream.text_board import board
-from simlab.kit import Game
+from simlab.kit import Game, Policy
 
 GAME = Game(
     name="timestream",
@@ -29,6 +33,13 @@ GAME = Game(
     legal=legal,
     step=step,
     max_decisions=1_000_000,
+    policies=[
+        Policy("casual", casual, "A first game: gathers, and intervenes where a needed red was seen.", cost=0.5),
+        Policy("skilled", skilled, "Weighs cascades, Ends, hands and the machine's health, with no search."),
+    ],
+    default_policy="skilled",
+    memory=Memory,
+    mistake=mistake,
     reshuffle=reshuffle,
     causes=CAUSES,
     actions=ACTIONS,

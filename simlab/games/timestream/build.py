@@ -147,6 +147,10 @@ def _apocalypses(reader: _Reader) -> tuple[Apocalypse, ...]:
             if times > MOST_REPEATS:
                 name = f"The {cards[bottom].epithet} {cards[top].name}"
                 faults.setdefault(top, f"{name} would show {reader.symbols[symbol]} {times} times.")
+    titles = Counter(fold(f"{bottom.epithet} {top.name}") for top, bottom in permutations(cards, 2))
+    if len({fold(card.name) for card in cards}) == len({fold(card.epithet) for card in cards}) == len(cards):
+        for title in (title for title, times in titles.items() if times > 1):
+            reader.problems.add("apocalypses", "epithet", f"Two pairs of cards both spell '{title}'. Rename one.")
     for top, fault in faults.items():
         reader.problems.add(rows[top], "reds", f"{fault} Show a symbol at most {MOST_REPEATS} times on a pair.")
     return cards

@@ -7,7 +7,7 @@ and cards are bitmasks. A *tally* counts symbols: bit `16 * k + s` is set if sym
 from enum import IntEnum
 
 from simlab import kit
-from simlab.kit import flag, int8, int16, int32, int64, stream
+from simlab.kit import flag, float64, int8, int16, int32, int64, stream
 
 ERAS = 3
 ROW = 6
@@ -194,6 +194,9 @@ class Rules(kit.Rules):
     paradox_rules = int32(MOST_CARDS, doc="Each Paradox's `Bar` and `Twist` bits.")
     character_cards = int64(doc="How many characters there are.")
     passes = int64(MOST_CHARACTERS, 2, 3, ERAS, doc="By character, Portrait, Mode (2: injured) and era: Tests met.")
+    supply = float64(LANE, ERAS, doc="By symbol and era, the share of Resource cards that show it.")
+    pose_worth = float64(MOST_CHARACTERS, 2, 2, ERAS, doc="By character, Portrait, Mode and era: how well Events go.")
+    event_harm = float64(ERAS, doc="The health that an Event in each era takes from the machine, on average.")
 
 
 class View(kit.View):

@@ -1,0 +1,92 @@
+"""`casual`: a first game. Gather, and intervene where a needed red was seen, with no thought of cascades."""
+
+from simlab.games.timestream.choices import destinations, open_actions
+from simlab.games.timestream.moves import Move
+from simlab.games.timestream.pieces import pick
+from simlab.games.timestream.policies.hands import covering, path_from, symbols_in
+from simlab.games.timestream.queries import dangerous, era_of, has, on_tile, researchable, slot_blacks, tiles_of
+from simlab.games.timestream.state import PLACES, TILES, Bar, Rules, Stage, View
+from simlab.kit import Turn, any_move, highest, lowest, popcount
+
+_LOW_HEALTH = 2
+
+
+def _sought(rules: Rules, view: View) -> tuple[int, int, int]:
+    """The tiles seen to have a needed red, the blacks that they need, and the tiles where this hand can act."""
+    hand = symbols_in(rules, view, view.seat)
+    tiles, blacks, ready, showing = 0, 0, 0, 0
+    for tile in range(PLACES):
+        if has(view.altered, tile):
+            showing |= view.reds[tile]
+        elif view.reds[tile] & view.missing:
+            tiles |= 1 << tile
+            blacks |= view.blacks[tile] & ~showing
+            ready |= int(view.blacks[tile] & ~showing & ~hand == 0) << tile
+        if rules.cascade_in_era and not on_tile(tile):
+            showing = 0
+    return tiles, blacks, ready | (_to_undo(view) if hand else 0)
+
+
+def _to_undo(view: View) -> int:
+    """While an End is apocalyptic: the last tile before it that was altered by an intervention."""
+    for tile in range(lowest(view.turned) if view.turned else 0, -1, -1):
+        if view.turned and view.intervention[tile] and has(view.altered, tile):
+            return 1 << tile
+    return 0
+
+
+def _travel(turn: Turn) -> int:
+    rules, view = turn.rules, turn.view
+    place = view.place[view.seat]
+    sought, _, ready = _sought(rules, view)
+    if ready & path_from(place) or destinations(view, view.seat) == 0:
+        return Move.STAY
+    if place != view.machine:
+        return Move.TRAVEL + view.machine if ready or not on_tile(place) else Move.STAY
+    if ready:
+        return Move.TRAVEL + pick(turn.rng, ready)
+    fresh = TILES & ~view.known
+    for other in range(rules.players):
+        fresh &= ~path_from(view.place[other]) if other != view.seat else -1
+    goals = fresh or sought or TILES
+    start = lowest(tiles_of(era_of(pick(turn.rng, goals))) & (fresh or TILES))
+    return Move.STAY if start == place else Move.TRAVEL + start
+
+
+def _least_useful(rules: Rules, view: View) -> int:
+    _, blacks, _ = _sought(rules, view)
+    worst = 0
+    for slot in range(view.held[view.seat]):
+        uses = popcount(slot_blacks(rules, view, view.seat, slot) & blacks)
+        worst = slot if uses < popcount(slot_blacks(rules, view, view.seat, worst) & blacks) else worst
+    return worst
+
+
+def _act(rules: Rules, view: View) -> int:
+    seat = view.seat
+    place, actions = view.place[seat], open_actions(rules, view, seat)
+    _, _, ready = _sought(rules, view)
+    if has(actions, Bar.SACRIFICE) and has(_to_undo(view), place):
+        return Move.SACRIFICE + _least_useful(rules, view)
+    if has(actions, Bar.INTERVENE) and has(ready, place):
+        return Move.INTERVENE + covering(rules, view, seat, view.blacks[place])
+    if has(actions, Bar.REST) and (has(dangerous(view), place) or view.held[seat] == rules.hand_limit):
+        return Move.REST
+    if has(actions, Bar.REPAIR) and view.health <= _LOW_HEALTH:
+        return Move.REPAIR + _least_useful(rules, view)
+    if has(actions, Bar.RESEARCH) and (view.held[seat] == rules.hand_limit or not has(actions, Bar.GATHER)):
+        return Move.RESEARCH + highest(researchable(view, place))
+    return Move.GATHER if has(actions, Bar.GATHER) else Move.WAIT
+
+
+def casual(turn: Turn) -> int:
+    stage = turn.view.stage
+    if stage == Stage.TRAVEL:
+        return _travel(turn)
+    if stage == Stage.ACTION:
+        return _act(turn.rules, turn.view)
+    if stage == Stage.DISCARD:
+        return Move.DISCARD + _least_useful(turn.rules, turn.view)
+    if stage == Stage.TEST:
+        return Move.PASS_TEST
+    return Move.KEEP_MODE if stage == Stage.MODE else any_move(turn.moves, turn.rng)

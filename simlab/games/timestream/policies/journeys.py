@@ -1,0 +1,109 @@
+"""Where `skilled` goes in phase 1."""
+
+from simlab import kit
+from simlab.games.timestream.choices import destinations
+from simlab.games.timestream.moves import Move
+from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.hands import symbols_in
+from simlab.games.timestream.policies.outlook import Outlook
+from simlab.games.timestream.policies.prospects import Prospects
+from simlab.games.timestream.queries import dangerous, end_of, has
+from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
+from simlab.kit import blank, float64
+
+
+class Appeal(kit.Record):
+    of = float64(PLACES, doc="The worth of being at each place for this round's action.")
+
+
+def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, era: int) -> None:
+    """From the End backwards, as a tile is worth what can be done there and on the walk that follows."""
+    end, future = end_of(era), mine.future
+    delay = w.DELAY * future + w.DELAY_STRANDED * (1 - future)
+    behind = 0.0
+    for tile in range(ROW * era, end):
+        appeal.of[tile] = w.LOOK_BACK * future * behind
+        behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
+    room = rules.hand_limit - view.held[view.seat]
+    appeal.of[end] = future * (w.LOOK_BACK * behind + w.END_DRAW * mine.draw[era] + w.END_ROOM * room)
+    anywhere = w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
+    ready, hopes, hoped, sights = 0.0, 0.0, 0.0, 0.0
+    for tile in range(end - 1, ROW * era - 1, -1):
+        ready = max(mine.ready[tile] + w.SECOND_TILE * ready, delay * ready)
+        sights = outlook.curiosity[tile] * (not has(mine.watched, tile)) + w.SIGHT_DELAY * sights
+        appeal.of[tile] += anywhere + ready + w.HOPE * hoped + w.SIGHT * future * sights
+        # Each round of the walk is one more draw for every tile still ahead.
+        fade = w.HOPE_DELAY * future + w.DELAY_STRANDED * (1 - future)
+        hopes = fade * (hopes + mine.hope[tile])
+        hoped = fade * hoped + hopes
+
+
+def _tending(rules: Rules, view: View, mine: Prospects) -> float:
+    """The worth of being at the machine to repair it."""
+    if view.health >= rules.repair_cap or has(view.in_force, Bar.REPAIR):
+        return 0.0
+    worth = mine.upkeep * (w.TEND if view.held[view.seat] else w.TEND_EMPTY)
+    for other in range(rules.players):
+        if other != view.seat and view.place[other] == view.machine and view.held[other] and _has_moved(view, other):
+            worth *= w.TEND_SHARED
+    return worth
+
+
+def _has_moved(view: View, seat: int) -> bool:
+    for turn in range(view.turns_begun):
+        if view.order[turn] == seat:
+            return True
+    return False
+
+
+def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
+    """Whether another seat is sure to win the game this round."""
+    for other in range(rules.players):
+        if other != view.seat and not has(view.in_force | view.barred[other], Bar.INTERVENE):
+            reach = 1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other))
+            reach &= outlook.targets
+            while reach:
+                tile = kit.lowest(reach)
+                reach = kit.drop_lowest(reach)
+                if outlook.wins[tile] == 1 and outlook.needs[tile] & ~symbols_in(rules, view, other) == 0:
+                    return True
+    return False
+
+
+def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal) -> None:
+    seat = view.seat
+    exposure = w.EXPOSURE + w.EXPOSURE_HAND * mine.best * view.injured[seat]
+    for era in range(ERAS):
+        _rate_era(rules, view, outlook, mine, appeal, era)
+        if has(dangerous(view), end_of(era)):
+            appeal.of[end_of(era)] = w.TILE_DRAW * mine.future * mine.draw[era] - exposure
+    for other in range(rules.players):
+        if other != seat and _has_moved(view, other):
+            appeal.of[view.place[other]] += w.COMPANY
+
+
+def choose_journey(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
+    place, appeal = view.place[view.seat], blank(Appeal)
+    if destinations(view, view.seat) == 0:
+        return Move.STAY
+    _rate_places(rules, view, outlook, mine, appeal)
+    tending = _tending(rules, view, mine)
+    if place == view.machine:
+        appeal.of[place] += tending
+    best = 0
+    for other in range(1, PLACES):
+        best = other if appeal.of[other] > appeal.of[best] else best
+    if place != view.machine:
+        # Going back is no use unless the machine then lasts to the next round.
+        lasts = view.health + (view.held[view.seat] > 0) > has(dangerous(view), view.machine)
+        onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * appeal.of[best]
+        home = appeal.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
+        best = (
+            view.machine
+            if lasts and home > appeal.of[place] and outlook.wins[place] * (mine.ready[place] > 0) < 1
+            else place
+        )
+    if best == LAST_PLACE and view.missing and _finish_is_near(rules, view, outlook):
+        # Whoever is in the Apocalypse when it is removed loses.
+        best = LAST_PLACE - 1 if place == view.machine else place
+    return Move.STAY if best == place else Move.TRAVEL + best

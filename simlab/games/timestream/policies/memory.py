@@ -1,0 +1,14 @@
+"""What the built-in policies keep between decisions."""
+
+from simlab import kit
+from simlab.games.timestream.policies.outlook import Outlook
+from simlab.games.timestream.state import PLACES
+from simlab.kit import flag, int16, nested
+
+
+class Memory(kit.Record):
+    outlook = nested(Outlook)
+    peeked = flag(
+        doc="Whether `oracle` has just looked. Its choice wipes this and `reds`, so no other seat gains by them."
+    )
+    reds = int16(PLACES)

@@ -1,0 +1,105 @@
+"""One seat's reading of its position: how long the machine will last, and what its hand could do where."""
+
+from simlab import kit
+from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.hands import path_from, symbols_in
+from simlab.games.timestream.policies.outlook import Outlook
+from simlab.games.timestream.queries import dangerous, end_of, era_of, has
+from simlab.games.timestream.state import ERAS, PLACES, Bar, Rules, Twist, View
+from simlab.kit import drop_lowest, float64, highest, int64, lowest
+
+_FOR_EVER = 30.0
+
+
+class Prospects(kit.Record):
+    life = float64(doc="The rounds until the machine fails, if nobody repairs it.")
+    future = float64(doc="From 0 to 1: how far the seat can count on travelling again.")
+    upkeep = float64(doc="The worth of a point of the machine's health.")
+    symbols = int64(doc="Those in the seat's hand.")
+    watched = int64(doc="The tiles that other seats will pass over.")
+    best = float64(doc="The most in `ready`.")
+    ready = float64(PLACES, doc="The worth of what the hand can do at each tile now.")
+    hope = float64(PLACES, doc="The worth of one draw in its era, to each tile that the hand can't alter yet.")
+    draw = float64(ERAS, doc="The worth of one draw in each era, to all such tiles.")
+
+
+def machine_life(rules: Rules, view: View) -> float:
+    wear = w.EVENT_WEAR * rules.players * (rules.event_harm[0] + rules.event_harm[1] + rules.event_harm[2]) / ERAS
+    wear += 1 / _FOR_EVER + 0.5 * has(view.in_force, Twist.HARM)
+    end = end_of(era_of(view.machine))
+    calm = end - view.machine if has(dangerous(view), end) else _FOR_EVER
+    if view.health <= wear * calm:
+        return view.health / wear
+    return calm + (view.health - wear * calm) / (1 + wear)
+
+
+def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
+    if has(rules.without, Bar.TRAVEL):
+        return 0.0
+    slack = life + (view.place[seat] == view.machine) * (view.health > 0) - w.LIFE_NEEDED
+    return min(max(slack / w.LIFE_SPAN, 0.0), 1.0)
+
+
+def ready_for(outlook: Outlook, symbols: int, tiles: int) -> int:
+    """Those of the tiles that these symbols can alter."""
+    found = 0
+    while tiles:
+        found |= int(outlook.needs[lowest(tiles)] & ~symbols == 0) << lowest(tiles)
+        tiles = drop_lowest(tiles)
+    return found
+
+
+def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> None:
+    """Sacrifices and protection, which almost any card will do for."""
+    tiles = outlook.regrets | outlook.wards
+    while tiles:
+        tile = lowest(tiles)
+        tiles = drop_lowest(tiles)
+        if has(outlook.regrets, tile):
+            worth, able = outlook.worth[tile], mine.symbols != 0
+        else:
+            worth, able = outlook.guard[era_of(tile)], mine.symbols & ~outlook.threat[era_of(tile)] != 0
+        if able:
+            mine.ready[tile] = max(mine.ready[tile], worth)
+            mine.best = max(mine.best, worth)
+        else:
+            mine.hope[tile] += worth
+            for era in range(ERAS):
+                mine.draw[era] += worth
+
+
+def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int) -> None:
+    tiles = outlook.targets
+    while tiles:
+        tile = lowest(tiles)
+        tiles = drop_lowest(tiles)
+        worth = outlook.worth[tile] * (w.CLAIMED if has(claimed, tile) else 1.0)
+        short = outlook.needs[tile] & ~mine.symbols
+        mine.ready[tile] = worth * (short == 0)
+        mine.best = max(mine.best, mine.ready[tile])
+        share = worth * (short != 0) * (w.SECOND_SYMBOL if drop_lowest(short) else 0.5)
+        first, last = lowest(short) & 15, highest(short) & 15
+        for era in range(ERAS):
+            mine.draw[era] += share * (rules.supply[first, era] + rules.supply[last, era])
+        mine.hope[tile] = share * (rules.supply[first, era_of(tile)] + rules.supply[last, era_of(tile)])
+
+
+def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospects) -> None:
+    """Fill a blank record."""
+    mine.life = machine_life(rules, view)
+    mine.future = future_of(rules, view, seat, mine.life)
+    if view.health:
+        mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
+    mine.symbols = symbols_in(rules, view, seat)
+    claimed = 0
+    for other in range(rules.players):
+        place = view.place[other]
+        if other != seat and place != view.place[seat]:
+            mine.watched |= path_from(place)
+            claimed |= ready_for(
+                outlook, symbols_in(rules, view, other), outlook.targets & path_from(place) & 3 << place
+            )
+    _note_targets(rules, outlook, mine, claimed & ~(1 << view.place[seat]))
+    _note_chores(rules, view, outlook, mine)
+    for era in range(ERAS):
+        mine.draw[era] *= (view.stack[era] != 0) / (1 + w.CROWDING * mine.draw[era])

@@ -1,0 +1,133 @@
+"""`skilled`: weighs each move by what it does for the stream, the hand and the machine, with no search."""
+
+from simlab.games.timestream.choices import partners
+from simlab.games.timestream.moves import NO_CARD, Move, exchange
+from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.actions import choose_action, most_curious, wanted_by
+from simlab.games.timestream.policies.hands import covering, path_from, spare_slot, symbols_in
+from simlab.games.timestream.policies.journeys import choose_journey
+from simlab.games.timestream.policies.outlook import Outlook, refresh
+from simlab.games.timestream.policies.prospects import Prospects, future_of, machine_life, ready_for, size_up
+from simlab.games.timestream.policies.study import STEP_WORTH
+from simlab.games.timestream.queries import era_of, slot_blacks, unseen
+from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
+from simlab.kit import Turn, blank, drop_lowest, lowest
+
+
+def choose_pose(rules: Rules, view: View) -> int:
+    """The Portrait whose Modes cope best with the Events of all eras."""
+    who, lead = view.character[view.seat], 0.0
+    for era in range(ERAS):
+        lead += max(rules.pose_worth[who, 1, 0, era], rules.pose_worth[who, 1, 1, era])
+        lead -= max(rules.pose_worth[who, 0, 0, era], rules.pose_worth[who, 0, 1, era])
+    return Move.POSE + 2 * int(lead > 0)
+
+
+def _choose_mode(rules: Rules, view: View) -> int:
+    seat = view.seat
+    who, portrait, mode, era = view.character[seat], view.portrait[seat], view.mode[seat], era_of(view.place[seat])
+    better = rules.pose_worth[who, portrait, 1 - mode, era] > rules.pose_worth[who, portrait, mode, era]
+    return Move.ROTATE if better else Move.KEEP_MODE
+
+
+def _outcome_worth(rules: Rules, view: View, failed: int) -> int:
+    total = 0
+    for step in range(MOST_STEPS):
+        effect = rules.steps[view.event, view.event_era, failed, step]
+        if effect == Effect.DONE:
+            break
+        no_card = effect == Effect.DISCARD and view.held[view.seat] == 0
+        no_machine = (effect == Effect.HARM or effect == Effect.MEND) and view.health == 0
+        total += 0 if no_card or no_machine else STEP_WORTH[effect]
+    return total
+
+
+def _best_of(outlook: Outlook, tiles: int) -> float:
+    best = 0.0
+    while tiles:
+        best = max(best, outlook.worth[lowest(tiles)])
+        tiles = drop_lowest(tiles)
+    return best
+
+
+def _take(rules: Rules, view: View, other: int, slot: int, keep: int) -> int:
+    """Take a partner's card. With a full hand, give back one that shows nothing of `keep`."""
+    seat = view.seat
+    if view.held[seat] < rules.hand_limit:
+        return exchange(other, NO_CARD, slot)
+    keep &= ~slot_blacks(rules, view, other, slot)
+    for given in range(view.held[seat]):
+        if keep & _mine_without(rules, view, given) == keep & symbols_in(rules, view, seat):
+            return exchange(other, given, slot)
+    return NONE
+
+
+def _mine_without(rules: Rules, view: View, slot: int) -> int:
+    return symbols_in(rules, view, view.seat, ~(1 << slot))
+
+
+def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
+    """A card to take from a partner, because it opens a better tile than either could alter, or repairs the machine."""
+    seat, others = view.seat, partners(rules, view, view.seat)
+    place = view.place[seat]
+    reach = outlook.targets & (1 << place if view.stage == Stage.ACTION else -1 if mine.future else path_from(place))
+    while others:
+        other = lowest(others)
+        others = drop_lowest(others)
+        theirs = symbols_in(rules, view, other)
+        alone = ready_for(outlook, mine.symbols, reach)
+        opened = ready_for(outlook, mine.symbols | theirs, reach) & ~alone
+        if opened and view.stage == Stage.TRAVEL:
+            alone |= ready_for(outlook, theirs, reach)
+        best, most = NONE, _best_of(outlook, alone) + w.SWAP
+        while opened:
+            if outlook.worth[lowest(opened)] > most:
+                best, most = lowest(opened), outlook.worth[lowest(opened)]
+            opened = drop_lowest(opened)
+        if best != NONE:
+            slot = lowest(covering(rules, view, other, outlook.needs[best] & ~mine.symbols))
+            return _take(rules, view, other, slot, outlook.needs[best])
+        if view.stage == Stage.ACTION and place == view.machine and view.held[seat] == 0:
+            slot, loss = spare_slot(rules, view, outlook, other, mine.future)
+            if mine.upkeep - loss > w.BORROW_FUEL and view.health < rules.repair_cap:
+                return exchange(other, NO_CARD, slot)
+    return NONE
+
+
+def _choose_gift(rules: Rules, view: View, outlook: Outlook) -> int:
+    short, _ = wanted_by(rules, view, outlook, view.receiver, symbols_in(rules, view, view.seat))
+    if short:
+        return Move.GIFT + covering(rules, view, view.seat, short)
+    return Move.GIFT + (1 << spare_slot(rules, view, outlook, view.seat, 1.0)[0])
+
+
+def skilled_move(rules: Rules, view: View, outlook: Outlook) -> int:
+    """A legal move, found without the list of them, so that a search can play on at full speed."""
+    seat, stage = view.seat, view.stage
+    if stage == Stage.MODE:
+        return _choose_mode(rules, view)
+    if stage == Stage.TEST:
+        return Move.FAIL_TEST if _outcome_worth(rules, view, 1) > _outcome_worth(rules, view, 0) else Move.PASS_TEST
+    if stage == Stage.POSE:
+        return choose_pose(rules, view)
+    refresh(rules, view, outlook)
+    if stage == Stage.DISCARD:
+        future = future_of(rules, view, seat, machine_life(rules, view))
+        return Move.DISCARD + spare_slot(rules, view, outlook, seat, future)[0]
+    if stage == Stage.PEEK:
+        place = view.place[seat]
+        return Move.PEEK + most_curious(outlook, unseen(view, era_of(place)), 1 << place)[0]
+    if stage == Stage.GIFT:
+        return _choose_gift(rules, view, outlook)
+    mine = blank(Prospects)
+    size_up(rules, view, outlook, seat, mine)
+    borrowed = _borrow(rules, view, outlook, mine)
+    if borrowed != NONE:
+        return borrowed
+    if stage == Stage.TRAVEL:
+        return choose_journey(rules, view, outlook, mine)
+    return choose_action(rules, view, outlook, mine)
+
+
+def skilled(turn: Turn) -> int:
+    return skilled_move(turn.rules, turn.view, turn.memory.outlook)
