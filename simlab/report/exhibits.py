@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from simlab.analysis.words import counted
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
-from simlab.report.wording import counted
 from simlab.runs.replay import Replay, play_again
 from simlab.runs.tally import CAUSE, LENGTH, OUTCOME
 
@@ -79,7 +79,7 @@ def _exhibit(result: Result, title: str, ending: Any, seed: int) -> Exhibit:
     alike = _games_like(ending, variant, seed, program)
     _, index = sorted(alike)[(len(alike) - 1) // 2]
     which = f"has the middle length among the first {len(alike)}" if len(alike) > 1 else "is the first"
-    why = f"{ending['games']:,} of {counted(ending['played'])} ended this way."
+    why = f"{ending['games']:,} of {counted(int(ending['played']), 'game')} ended this way."
     return Exhibit(
         title, why + f" This one {which}." * int(ending["games"] > 1), play_again(variant, seed, index, program)
     )
@@ -108,5 +108,5 @@ def _flipped(result: Result) -> Iterator[Exhibit]:
     flips, better = result.tables["flips"], "b" if result.summary["diff"].iloc[0] >= 0 else "a"
     for index in flips["index"][flips["won_in"] == better].head(1):
         for number, side in enumerate("ab"):
-            why = f"Game {index} starts from the same deal in both, and was won only in {better.upper()}."
-            yield Exhibit(f"A game that flipped, as played in {side.upper()}", why, result.replay(index, number))
+            why = f"Game {index} starts from the same deal in both, and was won only in {better}."
+            yield Exhibit(f"A game that flipped, as played in {side}", why, result.replay(index, number))

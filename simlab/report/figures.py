@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
 
-from simlab.report import sweep_charts
+from simlab.report import question_charts, sweep_charts
 from simlab.report.canvas import Chart, png
 
 if TYPE_CHECKING:
     from simlab.runs.result import Result
 
+_CHARTS: dict[str, Callable[[Any], Iterator[Chart]]] = {
+    "run": sweep_charts.charts,
+    "sweep": sweep_charts.charts,
+    "compare": question_charts.comparison,
+    "tune": question_charts.tuning,
+    "audit": question_charts.audit,
+}
+
 
 def charts(result: Result) -> Iterator[Chart]:
     """The main one comes first."""
-    if result.manifest["kind"] in ("run", "sweep"):
-        return sweep_charts.charts(result)
-    return iter(
-        [Chart(result.manifest["kind"], lambda canvas: print(end="", file=None) if canvas.panels(1, 2) else None)]
-    )
+    return _CHARTS[result.manifest["kind"]](result)
 
 
 def main_figure(result: Result) -> Figure:

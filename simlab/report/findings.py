@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import special
 
+from simlab.analysis.words import counted, listed
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
 from simlab.report.text import decimals_for, percent, percent_range
-from simlab.report.wording import counted, listed, rate_name, sentence, variant_name
+from simlab.report.wording import rate_name, sentence, variant_name
 
 if TYPE_CHECKING:
     from simlab.runs.result import Result
@@ -46,7 +47,7 @@ def _of_run(result: Result) -> Iterator[str]:
     manifest, row = result.manifest, result.summary.iloc[0]
     who = "the team" if manifest["game"]["cooperative"] else "the first seat"
     rate = _rate(row["win_rate"], row["win_lo"], row["win_hi"], "95% interval ")
-    yield f"In {counted(row['games'])} with the policy {manifest['policy']}, {who} won {rate}."
+    yield f"In {counted(int(row['games']), 'game')} with the policy {manifest['policy']}, {who} won {rate}."
     yield from _seats(result)
     yield from map(sentence, _losses(result, 0))
     for draws in result.tables["endings"].query("outcome == 'draw'").itertuples():
@@ -106,7 +107,7 @@ def _measures(result: Result) -> Iterator[str]:
         yield f"Deals that no play could win made up {_rate(1 - mean, 1 - high, 1 - low)}."
     idle = measures.index[measures.index.str.startswith("used_") & (measures["mean"] == 0)]
     if len(idle) and result.summary["games"].iloc[0] > 1:
-        names = listed([name.removeprefix("used_") for name in idle])
+        names = listed([name.removeprefix("used_") for name in idle], 12)
         yield f"In these games the bots never chose: {names}. That may say more of the bots than of the game."
 
 
@@ -114,7 +115,7 @@ def _timeouts(result: Result) -> Iterator[str]:
     timeouts = result.summary["timeouts"]
     if timeouts.any():
         where = f", in {(timeouts > 0).sum():,} of the configurations" * (len(timeouts) > 1)
-        yield f"{counted(timeouts.sum())} timed out{where}. A timeout counts as not won."
+        yield f"{counted(int(timeouts.sum()), 'game')} timed out{where}. A timeout counts as not won."
 
 
 def _of_sweep(result: Result, layout: Layout) -> Iterator[str]:

@@ -12,11 +12,12 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from simlab.analysis.intervals import rate_interval
+from simlab.analysis.words import counted
 from simlab.report import grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.marks import COLOURS, Scale
-from simlab.report.wording import counted, ending_name, rate_name, variant_facts
+from simlab.report.wording import ending_name, rate_name, variant_facts
 
 if TYPE_CHECKING:
     from simlab.runs.result import Result
@@ -43,7 +44,7 @@ def count_endings(endings: pd.DataFrame, variants: pd.Index, most: int) -> pd.Da
 def games_note(games: pd.Series) -> str:
     if games.min() < games.max():
         return f"{games.min():,} to {games.max():,} games each."
-    return counted(games.min()) + (" each." if len(games) > 1 else ".")
+    return counted(int(games.min()), "game") + (" each." if len(games) > 1 else ".")
 
 
 def whose(result: Result) -> str:
@@ -58,7 +59,7 @@ def overview(result: Result, variant: int = 0) -> Chart:
     cells, names = with_intervals(counts.to_numpy(), counts.sum()), list(counts.index)
 
     def draw(canvas: Canvas) -> None:
-        canvas.note(f"{counted(counts.sum())}. Whiskers are 95% intervals.{whose(result)}")
+        canvas.note(f"{counted(int(counts.sum()), 'game')}. Whiskers are 95% intervals.{whose(result)}")
         rows = marks.rows_height(canvas, names)
         if canvas.narrow:
             left, right = canvas.panels(2, (rows + 2.4) / 2, height_ratios=[rows - 0.6, 1.8])

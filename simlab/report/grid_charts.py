@@ -8,12 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
+from simlab.analysis.words import listed
 from simlab.report import marks
 from simlab.report.canvas import Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.lettering import span
 from simlab.report.marks import MOST_SERIES, Scale
-from simlab.report.wording import listed, sentence
+from simlab.report.wording import sentence
 
 MOST_PANELS, MOST_ROWS, MOST_DOTS = 6, 30, 60
 
@@ -87,6 +88,7 @@ def _along(
 ) -> None:
     """`cells` has a column for each series."""
     count = cells.shape[2]
+    scale.mark_target(canvas, axes, upright=not _is_curve(along))
     if _is_curve(along):
         for series in range(count):
             marks.curve(canvas, axes, along.values, cells[..., series], series)

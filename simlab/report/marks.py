@@ -34,6 +34,7 @@ class Scale:
 
     name: str
     rate: bool = True
+    target: float | None = None
 
     def write(self, value: float, margin: float = 1) -> str:
         if self.rate:
@@ -42,15 +43,25 @@ class Scale:
 
     def rule(self, ruler: Ruler, ticks: int = 6) -> None:
         ruler.set_major_locator(ticker.MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]))
-        ruler.set_major_formatter(lambda value, _: f"{round(100 * value, 8) + 0:g}%" if self.rate else f"{value:,.10g}")
+        ruler.set_major_formatter(lambda value, _: self.tick(value))
+
+    def tick(self, value: float) -> str:
+        return f"{round(100 * value, 8) + 0:g}%" if self.rate else f"{value:,.10g}"
+
+    def mark_target(self, canvas: Canvas, axes: Axes, upright: bool) -> None:
+        if self.target is not None:
+            (axes.axvline if upright else axes.axhline)(self.target, color=INK, linestyle=(0, (5, 3)), linewidth=1)
+            canvas.note("The thin dashed line is the target.")
 
     def limits(self, cells: np.ndarray) -> tuple[float, float]:
         """Rates that cover much of the way are shown from 0 to 100%."""
-        low, high = float(np.nanmin(cells)), float(np.nanmax(cells))
+        numbers = np.append(cells, np.nan if self.target is None else self.target)
+        low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
         if self.rate and high - low > 0.6:
             return -0.02, 1.02
         pad = 0.08 * (high - low) or 0.5
-        return (max(low - pad, -pad / 3), min(high + pad, 1 + pad / 3) if self.rate else high + pad)
+        floor = low - pad if low < 0 else max(low - pad, -pad / 3)
+        return floor, min(high + pad, 1 + pad / 3) if self.rate else high + pad
 
 
 def look(series: int) -> dict[str, Any]:
@@ -116,7 +127,7 @@ def dots(axes: Axes, rows: Any, cells: np.ndarray, series: int = 0, hollow: bool
     value, low, high = cells
     axes.hlines(rows, low, high, color=FAINT if hollow else COLOURS[series], linewidth=1.8)
     style = look(series) | {"linestyle": ""} | ({"color": FAINT, "markerfacecolor": "white"} if hollow else {})
-    axes.plot(value, rows, markersize=5.5, clip_on=False, **style)
+    axes.plot(value, rows, markersize=5.5, clip_on=False, in_layout=False, **style)
 
 
 def bars(axes: Axes, cells: np.ndarray, colours: Sequence[str]) -> None:
@@ -146,7 +157,7 @@ def heatmap(canvas: Canvas, axes: Axes, grid: Grid, scale: Scale, shades: Normal
         axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
-    texts = _cell_texts(value, scale) if value.size <= 600 and (height - 1.2) / len(down) > 0.14 else []
+    texts = _cell_texts(value, scale, shades) if value.size <= 600 and (height - 1.2) / len(down) > 0.14 else []
     size = min(SMALL, 0.85 * SMALL * room / len(across) / max(span(text, SMALL) for text in texts)) if texts else 0
     if size >= 7:
         for ((y, x), number), text in zip(np.ndenumerate(value), texts, strict=True):
@@ -159,8 +170,8 @@ def heatmap(canvas: Canvas, axes: Axes, grid: Grid, scale: Scale, shades: Normal
     return image
 
 
-def _cell_texts(value: np.ndarray, scale: Scale) -> list[str]:
-    decimals = int(np.ptp(value) < (0.1 if scale.rate else 20))
+def _cell_texts(value: np.ndarray, scale: Scale, shades: Normalize) -> list[str]:
+    decimals = int((shades.vmax or 0) - (shades.vmin or 0) < (0.1 if scale.rate else 20))
     return [percent(n, decimals).rstrip("%") if scale.rate else f"{n:.{decimals}f}" for n in value.flat]
 
 
@@ -168,7 +179,7 @@ def _contours(axes: Axes, value: np.ndarray, scale: Scale, shades: Normalize) ->
     levels = [n for n in ticker.MaxNLocator(5).tick_values(value.min(), value.max()) if value.min() < n < value.max()]
     colours = ["black" if shades(level) > 0.45 else "white" for level in levels]
     lines = axes.contour(value, levels, colors=colours, linewidths=0.7)
-    axes.clabel(lines, fmt=lambda n: f"{100 * n:g}%" if scale.rate else f"{n:g}", fontsize=8)
+    axes.clabel(lines, fmt=scale.tick, fontsize=8)
 
 
 def _name_cells(ruler: Ruler, axis: Axis, length: float, longest: float) -> float:

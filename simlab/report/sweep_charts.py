@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from simlab.analysis.words import listed
 from simlab.report import game_charts, grid_charts
 from simlab.report.canvas import Chart
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
 from simlab.report.marks import MOST_SERIES
-from simlab.report.wording import listed, variant_name
+from simlab.report.wording import variant_name
 
 if TYPE_CHECKING:
     from simlab.runs.result import Result
@@ -49,6 +50,7 @@ def _failures(result: Result, layout: Layout, note: str) -> Iterator[Chart]:
     cells = game_charts.with_intervals(counts.to_numpy(), result.summary[["games"]].to_numpy())
     whole = Grid([*layout.axes, Axis("", list(counts.columns))], cells[:, layout.rows])
     first, *rest = layout.by_rank()
+    rest.sort(key=lambda axis: layout.axes[axis].name != "policy")  # weak and strong bots lose in different ways
     grid = whole.over(first, len(layout.axes), *rest[:1])
     if not grid_charts.fits_lines(grid):
         grid = whole.over(first, len(layout.axes))

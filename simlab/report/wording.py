@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
-from simlab.engine.settings import show
+from simlab.analysis import words
 from simlab.runs.manifest import Manifest
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, thing: str = "game") -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def rate_name(manifest: Manifest) -> str:
-    return "win rate" if manifest["game"]["cooperative"] else "first seat's win rate"
+    return words.win_rate_words(manifest["game"]["cooperative"]).removeprefix("the ")
 
 
 def sentence(text: str) -> str:
@@ -39,8 +30,7 @@ def values_of(manifest: Manifest, variant: int) -> dict[str, Any]:
 
 def variant_name(manifest: Manifest, variant: int) -> str:
     """What sets it apart from the others."""
-    values = values_of(manifest, variant)
-    return ", ".join(f"{name}={show(values[name])}" for name in manifest["varied"])
+    return words.settings_text(values_of(manifest, variant), manifest["varied"])
 
 
 def variant_facts(manifest: Manifest, variant: int) -> Manifest:
@@ -53,4 +43,4 @@ def variant_facts(manifest: Manifest, variant: int) -> Manifest:
 def shared_settings(manifest: Manifest) -> str:
     """The settings that were given, and not varied."""
     given = manifest["variants"][0]["given"]
-    return ", ".join(f"{name}={show(value)}" for name, value in given.items() if name not in manifest["varied"])
+    return words.settings_text(given, (name for name in given if name not in manifest["varied"]))
