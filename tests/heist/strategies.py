@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 
 from simlab.cards.load import cards_from, load_cards
@@ -35,10 +35,7 @@ seeds = st.integers(0, 2**32)
 
 def examples(count):
     """Shrinking is left out: it takes minutes, and any change to a game's settings makes it another game."""
-    quiet = list(HealthCheck)
-    return settings(
-        max_examples=count, derandomize=True, deadline=None, phases=[Phase.generate], suppress_health_check=quiet
-    )
+    return settings(max_examples=count, phases=[Phase.generate])
 
 
 @st.composite

@@ -44,9 +44,10 @@ def _diamond(x: int, y: int, radius: int) -> str:
 
 
 def _roads(x: int, y: int, exits: int, reach: int) -> str:
-    """Lines from the centre to each exit, joined up so that a bend has a full corner."""
+    """Lines through the centre from exit to exit, so that a bend has a full corner."""
     ends = [f"{x + reach * int(DX[side])} {y - reach * int(DY[side])}" for side in members(exits)]
-    return "M" + f" {x} {y} ".join(ends if len(ends) > 1 else ends * 2)
+    ends.append(ends[0])
+    return "".join(f"M{one} {x} {y} {other}" for one, other in zip(ends[::2], ends[1::2], strict=False))
 
 
 def _centre(view: View, tile: int) -> Point:
@@ -160,7 +161,7 @@ def _draw_seat(svg: Element, view: View, seat: int, y: int) -> None:
         _path(svg, _box(WIDTH // 2, y, WIDTH - MARGIN, ROW), fill=WHITE, stroke=INK)
     _draw_pawn(_add(svg, "g", text_anchor="middle", font_weight="bold"), view, seat, 19, y)
     _add(svg, "text", character(view, seat), x=33, y=y + 4)
-    _add(svg, "text", f"used {view.spent[seat]}", x=134, y=y + 4, text_anchor="end")
+    _add(svg, "text", f"{view.spent[seat]} AP used", x=140, y=y + 4, font_size=10, text_anchor="end")
     hand = hand_of(view, seat)
     shown = hand if len(hand) <= MOST_SHOWN else sorted(set(hand))
     cards = list(zip(range(154, WIDTH, CARD + 3), shown, strict=False))
