@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench results recordings
+
+demo: $(VENV)/.core ## run the two main sweeps, and write their reports
+	rm -rf build/demo
+	$(BIN)/simlab sweep timestream --vary machine_health=1..10 --vary players=1..4 -n 25000 --out build/demo/health
+	$(BIN)/simlab sweep heist --vary idpd_bonus=-1..2 --vary distance=6..8 -n 100000 --out build/demo/idpd
+	$(BIN)/simlab report build/demo/health
+	$(BIN)/simlab report build/demo/idpd
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.bench ## PARTS="speed scaling start memory" picks among them
+	$(BIN)/python -m benchmarks $(PARTS)
+
+results: $(VENV)/.core ## remake results/ from experiments/
+	$(BIN)/python experiments/remake.py $(STUDIES)
+
+recordings: $(VENV)/.dev ## remake the recorded playthroughs and docs/reference.md
+	$(BIN)/python -m tests.recordings
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[$*]"
+	touch $@

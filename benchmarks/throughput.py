@@ -1,0 +1,97 @@
+"""Games and decisions a second, through the public functions, with the results collected."""
+
+import importlib
+import importlib.util
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import simlab
+from benchmarks import peers
+from benchmarks.timing import one_core, rates, target, targets
+from simlab import kit
+from simlab.games import NAMES
+from simlab.report.text import Section
+
+CONNECT_FOUR = str(Path(__file__).parent.parent / "examples" / "connect_four.py")
+GAMES = {"random": 500_000, "casual": 100_000, "skilled": 50_000, "expert": 300}
+"""About a second's worth."""
+_IMITATION = "skilled, by way of a user's policy"
+
+
+class Simlab:
+    """Plays a run, and counts its decisions."""
+
+    def __init__(self, game: str, policy: Any, games: int, threads: int = 1) -> None:
+        self._asked = {"game": game, "policy": policy, "games": games, "threads": threads}
+        self.decisions_a_game = 0.0
+
+    def __call__(self) -> float:
+        row = simlab.run(**self._asked).summary.iloc[0]
+        self.decisions_a_game = row["mean_decisions"]
+        return float(row["games"] * row["mean_decisions"])
+
+
+def _reference(game: str) -> Callable[[], float]:
+    play_random = importlib.import_module(f"tests.{game}.reference").play_random
+    return lambda: play_random(0, 300)
+
+
+def _hands_on(turn: Any) -> int:
+    return kit.ask(turn, "skilled")
+
+
+def one_core_speeds() -> list[Section]:
+    ours = {"connect_four, random": Simlab(CONNECT_FOUR, "random", 4_000_000)}
+    for game in NAMES:
+        ours |= {f"{game}, {policy}": Simlab(game, policy, games) for policy, games in GAMES.items()}
+        ours[f"{game}, {_IMITATION}"] = Simlab(game, _hands_on, GAMES["skilled"])
+    with one_core():
+        others = {"connect_four, fused by hand": peers.fused()}
+        for name, module, work in (("OpenSpiel", "pyspiel", peers.open_spiel), ("pgx", "pgx", peers.pgx)):
+            if importlib.util.find_spec(module):
+                others[f"connect_four, {name}"] = work()
+        others |= {f"{game}, plain-Python reference": _reference(game) for game in NAMES}
+        speed = rates(ours | others)
+    games = {name: speed[name] / work.decisions_a_game for name, work in ours.items()}
+    rows = [[name, f"{speed[name]:,.0f}", f"{games[name]:,.0f}" if name in games else ""] for name in sorted(speed)]
+    notes = [f"{name} is not installed." for name in ("OpenSpiel", "pgx") if f"connect_four, {name}" not in speed]
+    table = Section("One core", ["work", "decisions/s", "games/s"], rows, notes, left=(0,))
+    return [table, targets("Targets on one core", _targets(speed, games))]
+
+
+def _targets(speed: dict[str, float], games: dict[str, float]) -> list[list[str]]:
+    spiel = "connect_four, OpenSpiel"
+    ratios = [("connect_four, random", spiel, 20), ("connect_four, random", "connect_four, pgx", 10)]
+    ratios.append(("connect_four, random", "connect_four, fused by hand", 0.7))
+    rows = []
+    for game in NAMES:
+        ratios += [(f"{game}, random", spiel, 4), (f"{game}, skilled", spiel, 1)]
+        ratios.append((f"{game}, random", f"{game}, plain-Python reference", 100))
+        rows += [
+            target(f"{game}, {p}: games/s", games[f"{game}, {p}"], least)
+            for p, least in (("skilled", 50_000), ("expert", 100))
+        ]
+    return [target(f"{a} / {b}", speed[a] / speed[b], least) for a, b, least in ratios if b in speed] + rows
+
+
+def scaling() -> list[Section]:
+    rows = []
+    for game in NAMES:
+        speed = rates({f"{n}": Simlab(game, "skilled", 4 * GAMES["skilled"], n) for n in (1, 2)})
+        rows.append(target(f"{game}: two threads / one", speed["2"] / speed["1"], 1.85))
+        rows.append(target(f"{game}: time of 1,000 cells of 500 games / one run", _small_cells(game), most=1.3))
+    return [targets("Scaling", rows)]
+
+
+def _small_cells(game: str, cells: int = 1000, games: int = 500) -> float:
+    """The cells differ in a cap that no game reaches, so both sides play the same kind of game."""
+    cap = {"timestream": "max_rounds", "heist": "max_pools"}[game]
+    vary = {cap: range(60, 60 + cells // 10), "search_budget": range(1000, 1010)}
+
+    def sweep() -> float:
+        return float(simlab.sweep(game, vary, games=games, threads=1).summary.eval("games * mean_decisions").sum())
+
+    with one_core():
+        speed = rates({"sweep": sweep, "run": Simlab(game, "skilled", cells * games)}, rounds=3)
+    return speed["run"] / speed["sweep"]
