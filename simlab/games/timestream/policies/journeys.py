@@ -61,11 +61,11 @@ def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
     for other in range(rules.players):
         if other != view.seat and not has(view.in_force | view.barred[other], Bar.INTERVENE):
             reach = 1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other))
-            reach &= outlook.targets
+            reach &= outlook.targets & outlook.winners
             while reach:
                 tile = kit.lowest(reach)
                 reach = kit.drop_lowest(reach)
-                if outlook.wins[tile] == 1 and outlook.needs[tile] & ~symbols_in(rules, view, other) == 0:
+                if outlook.needs[tile] & ~symbols_in(rules, view, other) == 0:
                     return True
     return False
 

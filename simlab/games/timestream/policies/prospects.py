@@ -88,7 +88,8 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     """Fill a blank record."""
     mine.life = machine_life(rules, view)
     mine.future = future_of(rules, view, seat, mine.life)
-    if view.health:
+    # With nothing left to try, repairs would only put off the loss.
+    if view.health and outlook.targets | outlook.regrets | outlook.wards | outlook.leads:
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0

@@ -6,8 +6,9 @@ The numbers come from a stochastic search on the win rate, over many generated c
 # Altering a tile, or undoing that
 FINISH = 2.0  # winning
 END_LOST = 3.0  # an End left without support
+BLOCKED = 2.0  # a missing red left only on tiles that an End depends on
 LAST_KEEPER = 0.3  # an End left with one supporting tile
-SOFTENING = 0.02  # each new red, for each later tile that it may soften
+SOFTENING = 0.02  # more, for each later place that its reds may soften
 EFFORT = 0.15  # the cards that an intervention uses up
 UNDO = 0.5  # the card and the Paradox that a Sacrifice costs
 GUARD = 0.6  # Protect, as a share of the gain that it makes safe
