@@ -94,7 +94,7 @@ def compile_errors(label: str, functions: Sequence[Any], records: Iterable[type[
             and (step.opname.startswith(culprit) or (step.opcode in dis.hasname and step.argval == culprit))
         ]
         told = re.findall(r'File "([^"]+)", line (\d+)', text) + re.findall(r" at (\S.*) \((\d+)\)", text)
-        places += [(file, int(line)) for file, line in told if is_users_file(file)]
+        places += [(file, int(line)) for file, line in told if int(line) and is_users_file(file)]
         places.append((users[0].co_filename, users[0].co_firstlineno))
         raise SimlabError(f"Can't compile {label}. {reason}{line_of(*places[0])}") from None
 
@@ -121,6 +121,8 @@ def _reason(error: Exception, text: str, fields: set[str]) -> tuple[str, str]:
         return f"The name '{found[1]}' is not defined.", found[1]
     if found := re.search(r"Untyped global name '(\w+)'|Unknown attribute '(\w+)' of type Module", text):
         return f"Compiled code can't use '{found[1] or found[2]}'. {_WHAT_COMPILES}", found[1] or found[2]
+    if re.search(r"Type of variable '\$.*unknown operation", text):
+        return "numba can't compile the sign := here. Assign on a line of its own.", "COPY"
     if re.search(r"getiter with parameters \(Record", text):
         return "A record can't be looped over. For the legal moves, use kit.count_moves and kit.nth_move.", "?"
     lines = (line.strip() for line in text.splitlines())

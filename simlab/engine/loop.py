@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simlab.engine.game import BASE_COLUMNS, Game, Turn
-from simlab.engine.moves import allows, count_moves, nth_move
-from simlab.engine.primitives import at, call, clear, place, same, spare, whole
+from simlab.engine.moves import allows, any_move, count_moves, next_move, nth_move
+from simlab.engine.primitives import at, call, clear, copy, place, same, spare, whole
 from simlab.engine.reach import inline
 from simlab.engine.records import Record, float64, int32, int64, make_record
 from simlab.engine.state import MOST_SEATS, Outcome, finish
@@ -19,6 +19,8 @@ from simlab.engine.streams import Stream, below, game_key, mix, name_key, stream
 
 _POLICY_STREAM = name_key("policy")
 _MISTAKE_STREAM = name_key("mistakes")
+_FITS_IN_REGISTERS = 128
+"""The bytes of a view that is small enough for a loop of its own under random play."""
 AT_RANDOM = 0
 """In place of an address: choose at random, with no call."""
 
@@ -75,21 +77,32 @@ class Entries(NamedTuple):
 
 
 @inline
+def _fault_in(view: Any, moves: Any, seats: int) -> int:
+    """A negated `Fault` if the rules ask for a decision that no one can make, and else 0."""
+    if not 0 <= view.seat < seats:
+        return -Fault.BAD_SEAT
+    return -Fault.NO_MOVES if next_move(moves, -1) < 0 else 0
+
+
+@inline
 def _decide(job: Job, turn: Turn, hidden: Record) -> int:
     """The checked move of the seat in turn, or a negated `Fault`."""
+    fault = _fault_in(turn.view, turn.moves, job.seats)
+    if fault:
+        return fault
     seat = turn.view.seat
-    if not 0 <= seat < job.seats:
-        return -Fault.BAD_SEAT
-    options = count_moves(turn.moves)
-    if options == 0:
-        return -Fault.NO_MOVES
     if job.choose[seat] == AT_RANDOM:
-        move = nth_move(turn.moves, below(turn.rng, options))
+        move = any_move(turn.moves, turn.rng)
     else:
         if job.peek[seat]:
             call(job.peek[seat], turn, hidden)
         move = call(job.choose[seat], turn, turn)
-    if job.mistake and allows(turn.moves, move) and uniform(job.mistakes) < job.mistake_rate and options > 1:
+    if (
+        job.mistake
+        and allows(turn.moves, move)
+        and uniform(job.mistakes) < job.mistake_rate
+        and count_moves(turn.moves) > 1
+    ):
         turn.intended = move
         move = call(job.mistake, turn, turn)
     if not allows(turn.moves, move):
@@ -120,6 +133,7 @@ def entries(game: Game) -> Entries:
     hidden_record, row_record, max_decisions = game.hidden, game.row_record, game.max_decisions
     counters = make_record("Counters", {"columns": int32(len(game.columns))})
     row_size, counts_actions = row_record._dtype.itemsize, bool(game.actions)
+    small = game.view._dtype.itemsize <= _FITS_IN_REGISTERS
     streams = np.array(streams_in(game.hidden), np.int64).reshape(-1, 2)
     known_cause = np.isin(np.arange(128), [0, *game.cause_names])
     column_of = np.zeros((game.moves + 63) // 64 * 64, np.int16)
@@ -143,13 +157,13 @@ def entries(game: Game) -> Entries:
         seed_streams(hidden, key)
 
     @inline
-    def advance(turn: Turn, hidden: Record, row: Any, move: int) -> None:
+    def advance(rules: Any, view: Any, hidden: Record, row: Any, move: int) -> None:
         row.decisions += 1
         if counts_actions and column_of[move]:
             at(place(row), counters).columns[column_of[move]] += 1
-        step(turn.rules, turn.view, hidden, move)
-        if row.decisions == max_decisions and turn.view.outcome == Outcome.PLAYING:
-            finish(turn.view, Outcome.TIMEOUT)
+        step(rules, view, hidden, move)
+        if row.decisions == max_decisions and view.outcome == Outcome.PLAYING:
+            finish(view, Outcome.TIMEOUT)
 
     def record(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
         view = turn.view
@@ -164,23 +178,44 @@ def entries(game: Game) -> Entries:
         row.length = view.length
         return 0
 
+    def play_out(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
+        while turn.view.outcome == Outcome.PLAYING:
+            if at(job.halt, Halt).raised:
+                return -Fault.HALTED
+            clear(turn.moves)
+            legal(turn.rules, turn.view, turn.moves)
+            move = _decide(job, turn, hidden)
+            if move < 0:
+                return move
+            advance(turn.rules, turn.view, hidden, row, move)
+        return 0
+
+    def play_out_at_random(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
+        """The same game as `play_out` gives. No policy has to see the state, so a small one can stay in registers."""
+        view, moves, rng, seats = spare(turn.view), spare(turn.moves), spare(turn.rng), job.seats
+        while view.outcome == Outcome.PLAYING:
+            clear(moves)
+            legal(turn.rules, view, moves)
+            fault = _fault_in(view, moves, seats)
+            if fault:
+                return fault
+            advance(turn.rules, view, hidden, row, any_move(moves, rng))
+        copy(turn.view, view)
+        return -Fault.HALTED if at(job.halt, Halt).raised else 0
+
     def play(job: Job, turn: Turn) -> int:
-        hidden, halt = at(job.hidden, hidden_record), at(job.halt, Halt)
+        hidden = at(job.hidden, hidden_record)
+        at_random = small and not job.mistake
+        for seat in range(job.seats):
+            at_random = at_random and job.choose[seat] == AT_RANDOM
         while job.index < job.stop:
             row = at(job.row, row_record)
             reset(job, turn, hidden)
             setup(turn.rules, turn.view, hidden)
-            while turn.view.outcome == Outcome.PLAYING:
-                if halt.raised:
-                    return -Fault.HALTED
-                clear(turn.moves)
-                legal(turn.rules, turn.view, turn.moves)
-                move = _decide(job, turn, hidden)
-                if move < 0:
-                    return move
-                advance(turn, hidden, row, move)
-            if record(job, turn, hidden, row):
-                return -Fault.BAD_ENDING
+            fault = play_out_at_random(job, turn, hidden, row) if at_random else play_out(job, turn, hidden, row)
+            fault = fault or record(job, turn, hidden, row)
+            if fault:
+                return fault
             job.index += 1
             job.row += row_size
         return 0
@@ -196,7 +231,7 @@ def entries(game: Game) -> Entries:
             clear(turn.moves)
             legal(turn.rules, turn.view, turn.moves)
         elif job.order == Order.STEP:
-            advance(turn, hidden, row, job.move)
+            advance(turn.rules, turn.view, hidden, row, job.move)
         elif job.order == Order.RESHUFFLE:
             source = spare(turn.rng)
             source.state = mix(job.move)

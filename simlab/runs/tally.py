@@ -139,11 +139,14 @@ def _count(rows: _Rows, counts: _Counts) -> int:
         while winners:
             counts.seat_wins[lowest(winners)] += 1
             winners = drop_lowest(winners)
-        for column in range(columns):
-            square = cells[column] * cells[column]
-            counts.sums[column] += cells[column]
-            counts.low_squares[column] += square & 0xFFFFFFFF
-            counts.high_squares[column] += square >> 32
+    for column in range(columns):
+        total = low = high = 0
+        for game in range(rows.games):
+            cell = at(rows.address + 4 * (columns * game + column), _Row).cells[0]
+            total += cell
+            low += cell * cell & 0xFFFFFFFF
+            high += cell * cell >> 32
+        counts.sums[column], counts.low_squares[column], counts.high_squares[column] = total, low, high
     return too_long
 
 
