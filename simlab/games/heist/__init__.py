@@ -7,6 +7,7 @@ from simlab.games.heist.drawing import draw
 from simlab.games.heist.moves import ACTIONS, Move
 from simlab.games.heist.narration import board, narrate
 from simlab.games.heist.policies import POLICIES
+from simlab.games.heist.policies.beam import Beam
 from simlab.games.heist.policies.mistakes import mistake
 from simlab.games.heist.policies.plan import Plan
 from simlab.games.heist.prepare import prepare
@@ -31,6 +32,7 @@ GAME = Game(
     policies=POLICIES,
     default_policy="skilled",
     memory=Plan,
+    scratch=Beam,
     mistake=mistake,
     reshuffle=rules.reshuffle,
     causes={

@@ -11,8 +11,15 @@ from simlab.games.heist.moves import kind_of
 from simlab.games.heist.state import KINDS, MOST_CARDS, SEATS, SHAPES, Shape, Side
 from simlab.kit import CardSpec, Column, Problems, Row, TableSpec, fold, nearest
 
-_SIDES = {side.name.lower(): side for side in Side}
-_LETTERS = {name[0]: side for name, side in _SIDES.items()}
+_WORDS = {
+    **dict.fromkeys(("north", "n", "up", "top", "\N{UPWARDS ARROW}"), (Side.NORTH,)),
+    **dict.fromkeys(("east", "e", "right", "\N{RIGHTWARDS ARROW}"), (Side.EAST,)),
+    **dict.fromkeys(("south", "s", "down", "bottom", "\N{DOWNWARDS ARROW}"), (Side.SOUTH,)),
+    **dict.fromkeys(("west", "w", "left", "\N{LEFTWARDS ARROW}"), (Side.WEST,)),
+    "all": tuple(Side),
+    "and": (),
+}
+_WORD = re.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
 _LANDMARKS = ("start", "goal")
 _EXITS = Column("exits", "The sides that have an exit: letters such as NS or NESW, or words such as north, east.")
 _SAMPLE_EXITS = ("N", "NS", "NE", "NES", "NESW")
@@ -59,23 +66,19 @@ def _landmark(name: str, table: Sequence[Row], problems: Problems) -> int:
 
 def _read_exits(row: Row, problems: Problems) -> int:
     """A bit for each side that the row names, or 0 if there is a problem."""
-    sides: list[Side] = []
-    words = [word for word in re.split(r"[_,;/+|&]+", fold(row["exits"])) if word]
-    strange = [word for word in words if word not in _SIDES and not set(word) <= set(_LETTERS)]
-    for word in strange:
-        hint = f" Did you mean '{guess}'?" if (guess := nearest(word, _SIDES)) else ""
-        fix = "Use the letters N, E, S and W, or north, east, south and west."
-        problems.add(row, "exits", f"'{word}' is not a side.{hint} {fix}")
-    if strange:
-        return 0
-    for word in words:
-        sides += [_SIDES[word]] if word in _SIDES else [_LETTERS[letter] for letter in word]
-    if not sides:
-        problems.add(row, "exits", "A tile with no exit connects to nothing. Name its sides, such as NS.")
+    words = re.split(r"[_,.;/+|&]+", fold(row["exits"]))
+    sides = [side for word in words for part in _WORD.findall(word) for side in _WORDS[part]]
+    if strange := next((word for word in words if _WORD.sub("", word)), None):
+        hint = f" Did you mean '{guess}'?" if (guess := nearest(strange, [w for w in _WORDS if len(w) > 3])) else ""
+        fault = f"'{strange}' is not a side.{hint} Use the letters N, E, S and W, or north, east, south and west."
+    elif not sides:
+        fault = "A tile with no exit connects to nothing. Name its sides, such as NS."
     elif len(set(sides)) < len(sides):
-        problems.add(row, "exits", f"'{row['exits']}' names a side twice. Name each side once.")
-        return 0
-    return sum(1 << side for side in sides)
+        fault = f"'{row['exits']}' names a side twice. Name each side once."
+    else:
+        return sum(1 << side for side in sides)
+    problems.add(row, "exits", fault)
+    return 0
 
 
 def advise(deck: Deck) -> list[str]:
@@ -156,5 +159,5 @@ CARDS = CardSpec(
     build=build,
     advise=advise,
     generate=generate,
-    glossary={letter.upper(): f"An exit on the {side.name.lower()} side." for letter, side in _LETTERS.items()},
+    glossary={side.name[0]: f"An exit on the {side.name.lower()} side." for side in Side},
 )

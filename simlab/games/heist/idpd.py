@@ -154,10 +154,15 @@ def _lose(rules: Rules, view: View, cause: int, seat: int) -> None:
     tell(rules, Event.LOST, cause, view.idpd, seat)
 
 
+def next_starter(rules: Rules, view: View) -> int:
+    """The seat that begins the next pool, if the player in turn empties this one."""
+    return int((view.seat + (1 if rules.after_idpd == AfterIdpd.ONWARD else SEATS - 1)) % SEATS)
+
+
 def refill(rules: Rules, view: View) -> None:
     """Begin the next pool."""
     view.length += 1
     view.pool = rules.ap_pool
     clear(view.spent)
-    begin_turn(rules, view, (view.seat + (1 if rules.after_idpd == AfterIdpd.ONWARD else SEATS - 1)) % SEATS)
+    begin_turn(rules, view, next_starter(rules, view))
     tell(rules, Event.REFILLED, view.length, view.seat)

@@ -5,10 +5,11 @@ It paves the last stretch with its crystal tiles, and looks for missing ones onl
 
 from typing import Any
 
-from simlab.games.heist.choices import can_draw
+from simlab.games.heist.choices import PLAIN, can_draw
 from simlab.games.heist.moves import Move
 from simlab.games.heist.policies.errands import idle, lay_spur, pave, search_crystal, walk_on, walk_to
-from simlab.games.heist.policies.road import FAR, Road, crystals_to_fetch, crystals_to_lay, level_of, survey
+from simlab.games.heist.policies.road import FAR, Road, level_of, survey
+from simlab.games.heist.policies.spurs import crystals_to_fetch, crystals_to_lay
 from simlab.games.heist.state import NONE, SEATS, SIDES, Rules, View
 from simlab.kit import blank
 
@@ -45,7 +46,7 @@ def _gather(rules: Rules, view: View, road: Road) -> int:
     """Once the road is whole: lay the crystals that are missing, find those not yet drawn, and pick them up."""
     move = NONE
     if crystals_to_lay(view, road) and level_of(view, road, view.seat) <= 1:
-        move = lay_spur(rules, view, road, 1, SIDES)
+        move = lay_spur(rules, view, road, view.hand_kinds[view.seat] & ~PLAIN, SIDES)
         if move == NONE and crystals_to_fetch(view, road):
             move = search_crystal(rules, view)
     if move == NONE and not view.holders >> view.seat & 1:

@@ -13,9 +13,10 @@ from simlab.games.heist.board import (
 )
 from simlab.games.heist.choices import PATTERNS, PLAIN, can_draw, has_room, legal
 from simlab.games.heist.moves import Move, place_move, search_move, step_move
-from simlab.games.heist.policies.road import FAR, Road, crystals_to_fetch, level_of, way_home
+from simlab.games.heist.policies.road import FAR, Road, level_of, trail_of, way_home
+from simlab.games.heist.policies.spurs import crystals_to_fetch
 from simlab.games.heist.settings import Role
-from simlab.games.heist.state import DX, DY, GOAL, NONE, SHAPES, SIDES, Rules, View
+from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, SIDES, Rules, View
 from simlab.kit import blank, drop_lowest, highest, inline, lowest, move_set, next_move, popcount
 
 Moves = move_set(Move.END)
@@ -30,9 +31,7 @@ def step_to(view: View, tiles: int) -> int:
 @inline
 def walk_on(rules: Rules, view: View, road: Road, avoid: int) -> int:
     """A step along the road to GOAL, unless it is onto a tile to `avoid`."""
-    here = view.position[view.seat]
-    ahead = road.trail[here] if road.mapped >> here & 1 else 0
-    return step_to(view, steps_for(rules, view, view.seat) & ahead & ~avoid)
+    return step_to(view, steps_for(rules, view, view.seat) & trail_of(view, road, view.seat) & ~avoid)
 
 
 def walk_to(rules: Rules, view: View, goals: int, avoid: int) -> int:
@@ -45,8 +44,13 @@ def walk_to(rules: Rules, view: View, goals: int, avoid: int) -> int:
     return step_to(view, ring & steps)
 
 
+def forks_wanted(view: View) -> int:
+    """How many of the road's last tiles should have spare exits, so that there is room for the crystals."""
+    return min(SEATS - 1, 1 + 2 * (SIDES - popcount(view.exits[GOAL])))
+
+
 def best_paving(rules: Rules, view: View, road: Road, shapes: int) -> tuple[int, int]:
-    """The exits of the best of these shapes to lay at the head, and the steps that it adds to the road; or 0 and FAR."""
+    """The exits of the best of these shapes to lay at the head and the steps that it adds, or 0 and FAR."""
     x, y = view.x[road.head] + DX[road.head_side], view.y[road.head] + DY[road.head_side]
     patterns = PATTERNS[shapes] & fitting(rules, view, road.head, road.head_side)
     onward = _onward_levels(view, road, x, y)
@@ -56,8 +60,7 @@ def best_paving(rules: Rules, view: View, road: Road, shapes: int) -> tuple[int,
         level = FAR
         for side in range(SIDES):
             level = min(level, onward >> 8 * side & 255 if exits >> side & 1 else FAR)
-        # The tile next to GOAL is to have room for a crystal beside it, so tiles with many exits are kept for that.
-        rank = level << 8 | (SIDES - popcount(exits) if level <= 1 else popcount(exits))
+        rank = level << 8 | (SIDES - popcount(exits) if level < forks_wanted(view) else popcount(exits))
         if rank < best:
             best, best_exits = rank, exits
     return best_exits, (best >> 8) + 2 - road.level[road.head] if best_exits else FAR
@@ -86,20 +89,16 @@ def pave(rules: Rules, view: View, road: Road, crystal: int, detour: int) -> int
     return place_move(road.head_side, exits, crystal) if exits and added <= detour else NONE
 
 
-def spur_sides(view: View, road: Road, tile: int) -> int:
-    """The open sides of a tile that the road doesn't need."""
-    return open_sides(view, tile) & ~(1 << road.head_side if tile == road.head else 0)
-
-
-def lay_spur(rules: Rules, view: View, road: Road, crystal: int, most_neighbours: int) -> int:
-    """Lay a tile beside the road, as far from other tiles as can be, since a loop would take the IDPD round the barrier."""
-    here = view.position[view.seat]
-    shapes, sides = view.hand_kinds[view.seat] >> SHAPES * crystal & PLAIN, spur_sides(view, road, here)
+def lay_spur(rules: Rules, view: View, road: Road, kinds: int, most_neighbours: int) -> int:
+    """Lay one of these kinds beside the road, away from other tiles, as a loop takes the IDPD round the barrier."""
+    here, crystal = view.position[view.seat], int(kinds > PLAIN)
+    shapes = kinds >> SHAPES * crystal
+    sides = open_sides(view, here) & ~(1 << road.head_side if here == road.head else 0)
     move, fewest = NONE, most_neighbours + 1
     while sides and shapes and fewest > 1:
         side, sides = lowest(sides), drop_lowest(sides)
-        patterns = PATTERNS[1 << lowest(shapes)] & fitting(rules, view, here, side)
-        patterns = patterns or PATTERNS[shapes] & fitting(rules, view, here, side)
+        fits = fitting(rules, view, here, side)
+        patterns = PATTERNS[1 << lowest(shapes)] & fits or PATTERNS[shapes] & fits
         neighbours = popcount(touching(view, view.x[here] + DX[side], view.y[here] + DY[side]))
         if patterns and neighbours < fewest:
             move, fewest = place_move(side, highest(patterns), crystal), neighbours
@@ -114,15 +113,24 @@ def search_crystal(rules: Rules, view: View) -> int:
     return NONE
 
 
+def should_draw(rules: Rules, view: View, road: Road) -> bool:
+    """Whether the player can draw, and still leave the Detector room to search."""
+    seat = view.seat
+    last_room = view.role[seat] == Role.DETECTOR and view.hand_size[seat] + 1 == rules.hand_limit
+    searches = last_room and rules.ability_cost[Role.DETECTOR] <= rules.ap_pool and crystals_to_fetch(view, road) > 0
+    return can_draw(rules, view, seat) and not searches
+
+
 def idle(rules: Rules, view: View, road: Road, line: int) -> int:
     """The least harmful way to spend AP, for a player who has to, and must not stray above the level `line`."""
     seat, level = view.seat, level_of(view, road, view.seat)
-    last_room = view.role[seat] == Role.DETECTOR and view.hand_size[seat] + 1 == rules.hand_limit
-    if can_draw(rules, view, seat) and not (last_room and crystals_to_fetch(view, road)):
+    if should_draw(rules, view, road):
         return Move.DRAW
-    move = lay_spur(rules, view, road, 0, 1) if level > 1 else NONE
-    if move == NONE and level < line and view.role[seat] != Role.SHIELD:
-        move = step_to(view, steps_for(rules, view, seat) & ~view.crystals) if view.position[seat] == GOAL else NONE
+    move = NONE
+    if level > 1 or (level == 1 and crystals_to_fetch(view, road)):
+        move = lay_spur(
+            rules, view, road, view.hand_kinds[seat] & PLAIN, 1 if road.chased >> view.position[seat] & 1 else 2
+        )
     if move == NONE:
         move = walk_on(rules, view, road, view.crystals)
     if move == NONE and level < line:

@@ -23,6 +23,10 @@ def bonus_with(rules: Rules, crystals: int) -> int:
     return int(rules.idpd_bonus + rules.crystal_bonus * crystals)
 
 
+def stalling_pays(rules: Rules, crystals: int) -> bool:
+    return bool(rules.tile_worth[crystals] > rules.run_worth[crystals])
+
+
 def price_tiles(rules: Rules) -> None:
     """Fill `run_worth` and `tile_worth`. This runs in Python, once for each variant."""
     pool, sides, strength, crossing = rules.ap_pool, rules.die_sides, rules.barrier_strength, rules.crossing

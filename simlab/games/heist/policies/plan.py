@@ -5,7 +5,7 @@ from typing import Any
 from simlab.games.heist.actions import act, cost_of, take_from_deck
 from simlab.games.heist.idpd import Hunt, plan_hunt, pursue
 from simlab.games.heist.moves import Move
-from simlab.games.heist.policies.road import crystal_cards
+from simlab.games.heist.policies.spurs import crystal_cards
 from simlab.games.heist.settings import MOST_AP
 from simlab.games.heist.state import KINDS, NONE, SEATS, SHAPES, Rules, Tally, View
 from simlab.kit import Outcome, Record, allows, blank, copy, inline, int8, int16, spare
@@ -79,17 +79,16 @@ def imagine(rules: Rules, view: View, move: int) -> None:
         take_from_deck(rules, view, view.seat, likeliest_draw(view))
 
 
-def fatal_rolls(rules: Rules, view: View) -> int:
-    """How many faces of the die would lose the game if the pool ended like this."""
+def fatal_rolls(rules: Rules, view: View, vital: int) -> int:
+    """How many faces of the die would lose the game, or turn a `vital` tile, if the pool ended like this."""
     if view.idpd == NONE:
         return 0
     hunt, tally, after = blank(Hunt), blank(Tally), spare(view)
     plan_hunt(rules, view, hunt)
-    for die in range(
-        rules.die_sides, 0, -1
-    ):  # a lower roll goes part of the same way, so it is safe if a higher one is
+    # A lower roll goes part of the same way, so it is safe if a higher one is.
+    for die in range(rules.die_sides, 0, -1):
         pursue(rules, after, hunt, die, tally)
-        if after.outcome == Outcome.PLAYING:
+        if after.outcome == Outcome.PLAYING and not vital & ~after.face_up:
             return int(rules.die_sides - die)
         copy(after, view)
     return int(rules.die_sides)

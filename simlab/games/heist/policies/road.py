@@ -1,16 +1,11 @@
-"""The bots' map: the way from each tile to GOAL, paved or not, and the work that a win still takes."""
-
-from typing import Any
+"""The bots' map: the way from each tile to GOAL, paved or not."""
 
 from simlab.games.heist.board import linked_to, open_sides
-from simlab.games.heist.settings import Role
-from simlab.games.heist.state import DX, DY, GOAL, MOST_TILES, NONE, SEATS, SHAPES, START, Rules, View
-from simlab.kit import Record, drop_lowest, inline, int16, int64, lowest, popcount
+from simlab.games.heist.state import DX, DY, GOAL, MOST_TILES, NONE, SEATS, START, View
+from simlab.kit import Record, drop_lowest, inline, int16, int64, lowest
 
 FAR = 200
 """The level of a tile from which no road leads to GOAL."""
-SPUR = 2
-"""The steps out to a tile beside the road and back."""
 
 
 class Road(Record):
@@ -23,6 +18,7 @@ class Road(Record):
     head_side = int16()
     unpaved = int16(doc="The tiles still to be laid between the head and home.")
     idpd_level = int16()
+    entry = int16(doc="The mapped tile nearest to the IDPD, which is mostly its own.")
     level = int16(MOST_TILES)
     trail = int64(MOST_TILES, doc="For each mapped tile, the tiles on its way to GOAL, itself included.")
 
@@ -104,7 +100,7 @@ def _place_idpd(view: View, road: Road) -> None:
         steps += 1
     road.idpd_level, road.chased = FAR, 0
     if ring:
-        entry = lowest(ring & road.mapped)
+        road.entry = entry = lowest(ring & road.mapped)
         road.idpd_level, road.chased = road.level[entry] + steps, road.trail[entry]
 
 
@@ -119,59 +115,6 @@ def seat_of(view: View, role: int) -> int:
 
 
 @inline
-def crystal_cards(counts: Any) -> int:
-    """The crystal tiles in a hand or in the deck."""
-    total = 0
-    for kind in range(SHAPES, 2 * SHAPES):
-        total += counts[kind]
-    return total
-
-
-@inline
-def crystals_to_lay(view: View, road: Road) -> int:
-    return max(0, SEATS - popcount(view.holders) - popcount(view.crystals & road.mapped))
-
-
-@inline
-def crystals_to_fetch(view: View, road: Road) -> int:
-    """How many crystal tiles have yet to come out of the deck."""
-    in_hand = 0
-    for seat in range(SEATS):
-        in_hand += crystal_cards(view.hand[seat])
-    return max(0, crystals_to_lay(view, road) - in_hand)
-
-
-def fetch_cost(rules: Rules, view: View) -> int:
-    """About the AP that it takes to get one crystal tile out of the deck."""
-    by_drawing = 2 * (view.deck_size + 1) // (crystal_cards(view.deck) + 1)  # most draws have to be laid to make room
-    return int(min(rules.ability_cost[Role.DETECTOR], by_drawing))
-
-
-def work_left(rules: Rules, view: View, road: Road) -> int:
-    """About the AP that a win takes, with no IDPD to mind and in the best turn order."""
-    work = road.unpaved + detours(view, road)
-    for seat in range(SEATS):
-        work += min(level_of(view, road, seat), 3 * rules.ability_cost[Role.GLITCH] + road.idpd_level % FAR)
-    to_lay = crystals_to_lay(view, road)
-    if to_lay:
-        work += (1 + SPUR) * to_lay + crystals_to_fetch(view, road) * fetch_cost(rules, view)
-    return int(work)
-
-
-def detours(view: View, road: Road) -> int:
-    """The extra steps that the crystals on the table take, each fetched by the player who passes nearest."""
-    total, free = 0, ~view.holders
-    crystals = view.crystals & road.mapped
-    while crystals:
-        trail, crystals = road.trail[lowest(crystals)], drop_lowest(crystals)
-        best, taker = FAR << 8, NONE
-        for seat in range(SEATS):
-            tile = view.position[seat]
-            if free >> seat & road.mapped >> tile & 1:
-                cost = popcount(trail & ~road.trail[tile]) << 8 | road.level[tile]
-                if cost < best:
-                    best, taker = cost, seat
-        if taker != NONE:
-            total += SPUR * (best >> 8)
-            free &= ~(1 << taker)
-    return total
+def trail_of(view: View, road: Road, seat: int) -> int:
+    tile = view.position[seat]
+    return int(road.trail[tile]) if road.mapped >> tile & 1 else 0

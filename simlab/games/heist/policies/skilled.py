@@ -1,32 +1,38 @@
-"""A practised team. For each pool it picks a stance, plays it out on a copy of the table, and tries every roll on it.
+"""A practised team. For each pool it picks a stance, plays it out on a copy of the table, and tries the rolls on it.
 
-The stance is where the last player and the barrier have to be when the pool runs out. The AP that this leaves go
-into paving, searching and laying crystal tiles round GOAL, which are collected only when the win is in reach.
+The AP that the stance leaves go into paving, searching and laying crystal tiles near GOAL, which are collected only
+when the win is in reach.
 """
 
 from typing import Any
 
 from simlab.games.heist.choices import has_room
-from simlab.games.heist.policies.pace import NO_BARRIER, advance, bonus_with
+from simlab.games.heist.idpd import next_starter, refill
+from simlab.games.heist.policies.pace import NO_BARRIER, bonus_with, stalling_pays
 from simlab.games.heist.policies.plan import Line, adopt, fatal_rolls, follow, is_on_course
-from simlab.games.heist.policies.road import FAR, Road, crystals_to_fetch, level_of, seat_of, survey, work_left
-from simlab.games.heist.policies.script import Stance, paving_cost, play_out, walk_cost
+from simlab.games.heist.policies.road import FAR, Road, seat_of, survey
+from simlab.games.heist.policies.script import play_out
+from simlab.games.heist.policies.spurs import crystals_to_fetch, idle_turns, lifelines, work_left
+from simlab.games.heist.policies.stance import KEEP, Care, Stance, best_gap, take_stance
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
-from simlab.kit import Outcome, Record, blank, copy, highest, int64, lowest, nested, popcount, spare
+from simlab.kit import Outcome, Record, blank, copy, int64, nested, popcount, spare
 
-_FATAL_ROLL = 10_000
-_UNREADY = 100
-_WON = -1
-_KEEP = -1
-"""In place of a gap: raise no new barrier."""
+# A line's badness is the work that it leaves, and these.
+_FATAL_ROLL = 100_000
+_EARLY_CRYSTAL = 100
+"""For each crystal collected, unless the next pool then wins."""
+_POST_LEFT = 6
+"""For the Shield walking on, likewise."""
+_ESTIMATE_SLACK = 2
+"""How far `work_left` may overshoot."""
 
 
 class Trials(Record):
     """The best of the lines tried so far."""
 
     line = nested(Line)
-    badness = int64(doc="Mostly its fatal rolls, and then the work that it leaves.")
+    badness = int64()
 
 
 def choose(turn: Any) -> int:
@@ -41,108 +47,86 @@ def plan_pool(rules: Rules, view: View, trials: Trials) -> None:
     road = blank(Road)
     survey(view, road)
     work, held = work_left(rules, view, road), popcount(view.holders)
+    if finds_win(rules, view, road, work, trials.line):
+        return
     trials.badness = _FATAL_ROLL * (rules.die_sides + 1)
-    if work <= view.pool + 1:
-        _try_to_win(rules, view, road, trials)
-    if trials.badness == _WON:
-        return
-    _try_stances(rules, view, road, held, work, trials)
-    if (work > 2 * rules.ap_pool and trials.badness < _FATAL_ROLL) or crystals_to_fetch(view, road) > 1:
-        return
-    # What is left won't fit in one pool: a crystal or more has to be collected a roll early.
-    stalled = work <= trials.badness < _FATAL_ROLL
-    if stalled:
+    closing = work <= view.pool + rules.ap_pool + _ESTIMATE_SLACK and crystals_to_fetch(view, road) <= 1
+    stalling = stalling_pays(rules, held)
+    if closing or not stalling:
+        _try_stances(rules, view, road, held, False, trials)
+    if stalling and trials.badness > rules.ap_pool:
+        _try_stances(rules, view, road, held, True, trials)
+    stuck = work <= trials.badness < _FATAL_ROLL and view.pool == rules.ap_pool and not crystals_to_fetch(view, road)
+    if stuck:
         trials.badness = _FATAL_ROLL * rules.die_sides
+        if not closing:
+            _try_stances(rules, view, road, held, False, trials)
+            if trials.badness < work + _POST_LEFT:
+                return
+            trials.badness = _FATAL_ROLL * rules.die_sides
+    # What is left may not fit in one pool, and then a crystal or more has to be collected a roll early.
     for crystals in range(held + 1, SEATS + 1):
-        if trials.badness > rules.ap_pool:
-            _try_stances(rules, view, road, crystals, work, trials)
+        if (closing or stuck or (trials.badness >= _FATAL_ROLL and view.crystals)) and trials.badness > rules.ap_pool:
+            _try_stances(rules, view, road, crystals, False, trials)
 
 
-def _try_to_win(rules: Rules, view: View, road: Road, trials: Trials) -> None:
-    stance = blank(Stance)
+def finds_win(rules: Rules, view: View, road: Road, work: int, line: Line) -> bool:
+    """Whether going all out wins within this pool. `line` gets the moves."""
+    if work > view.pool + _ESTIMATE_SLACK:
+        return False
+    stance, table = blank(Stance), spare(view)
     stance.line, stance.barrier, stance.crystals = FAR, NONE, SEATS
-    table, chart, line = spare(view), spare(road), blank(Line)
-    play_out(rules, table, chart, stance, line)
-    if table.outcome == Outcome.WIN:
-        copy(trials.line, line)
-        trials.badness = _WON
+    play_out(rules, table, spare(road), stance, line)
+    return bool(table.outcome == Outcome.WIN)
 
 
-def _try_stances(rules: Rules, view: View, road: Road, crystals: int, work: int, trials: Trials) -> None:
+def _try_stances(rules: Rules, view: View, road: Road, crystals: int, rearguard: bool, trials: Trials) -> None:
     """Try the stances that survive the highest roll, the best first; failing those, the next roll down, and so on."""
     bonus = bonus_with(rules, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.chased))))
+    can_search = has_room(rules, view, seat_of(view, Role.DETECTOR)) and crystals_to_fetch(view, road) > 0
     stance = blank(Stance)
-    stance.crystals = crystals
+    stance.crystals, stance.rearguard = crystals, rearguard
     for die in range(rules.die_sides, 0, -1):
+        if trials.badness < _FATAL_ROLL * (rules.die_sides - die):
+            return
         tried = 0
         while True:
-            gap = _best_gap(rules, view, road, bonus, die, tried)
+            gap = best_gap(rules, view, road, bonus, die, tried)
             if gap == NO_BARRIER:
                 break
-            tried |= 1 << gap + 1
-            for strict in (False, True):
-                _take_stance(rules, view, road, bonus, die, gap, stance)
-                stance.strict = strict
-                stance.rearguard = work > 2 * rules.ap_pool or crystals_to_fetch(view, road) > 0
-                stance.rearguard &= rules.tile_worth[crystals] > rules.run_worth[crystals]
-                stance.searching &= not strict
+            tried |= 1 << gap - KEEP
+            for care in range(Care.LAY_NOTHING + (not road.unpaved)):
+                left = view.pool - take_stance(rules, view, road, bonus, die, gap, stance)
+                stance.care = care
+                stance.searching = can_search and care == Care.WORK_EARLY and left >= rules.ability_cost[Role.DETECTOR]
                 if _try(rules, view, road, stance, trials) <= rules.die_sides - die:
                     return
-    stance.line, stance.barrier, stance.strict, stance.searching = 0, NONE, True, False
-    _try(rules, view, road, stance, trials)
+    if trials.badness >= _FATAL_ROLL * rules.die_sides:
+        stance.line, stance.barrier, stance.care, stance.searching = 0, NONE, Care.DUTIES_FIRST, False
+        _try(rules, view, road, stance, trials)
 
 
 def _try(rules: Rules, view: View, road: Road, stance: Stance, trials: Trials) -> int:
     """Play a stance out, keep its line if it is the best yet, and return its fatal rolls."""
     table, chart, line = spare(view), spare(road), blank(Line)
     play_out(rules, table, chart, stance, line)
-    fatal, badness = 0, _WON
+    fatal, badness = 0, -1
     if table.outcome != Outcome.WIN:
-        fatal, work = fatal_rolls(rules, table), work_left(rules, table, chart)
-        early = popcount(table.holders) - popcount(view.holders) if work > rules.ap_pool else 0
-        badness = min(_FATAL_ROLL - 1, work + _UNREADY * early) + _FATAL_ROLL * fatal
+        fatal = fatal_rolls(rules, table, lifelines(table, chart))
+        badness = _FATAL_ROLL * fatal + _unreadiness(rules, view, table, chart, stance)
     if badness < trials.badness:
         copy(trials.line, line)
         trials.badness = badness
     return fatal
 
 
-def _standing_gap(view: View, road: Road) -> int:
-    """The IDPD's steps to the barrier as it stands."""
-    if not view.barrier or view.barrier & ~road.chased or not view.links[lowest(view.barrier)] & view.barrier:
-        return NO_BARRIER
-    return int(road.idpd_level - max(road.level[lowest(view.barrier)], road.level[highest(view.barrier)]))
-
-
-def _take_stance(rules: Rules, view: View, road: Road, bonus: int, die: int, gap: int, stance: Stance) -> int:
-    """Set the stance that survives this roll with a new barrier `gap` steps from the IDPD. Returns its AP."""
-    stance.barrier = NONE if gap == _KEEP else road.idpd_level - gap - 1
-    cost = 0 if gap == _KEEP else rules.ability_cost[Role.SHIELD]
-    gap = _standing_gap(view, road) if gap == _KEEP else gap
-    lead = advance(rules, bonus, die, gap)
-    stance.line = road.idpd_level - (max(lead, gap + 1) if cost or die + bonus > gap else lead)
-    cost += paving_cost(road, stance.line)
-    for seat in range(SEATS):
-        cost += walk_cost(view, road, seat, stance.line)
-    affordable = cost + rules.ability_cost[Role.DETECTOR] <= view.pool
-    stance.searching = affordable and has_room(rules, view, seat_of(view, Role.DETECTOR))
-    stance.searching = stance.searching and crystals_to_fetch(view, road) > 0
-    return int(cost) if stance.line >= 0 else FAR
-
-
-def _best_gap(rules: Rules, view: View, road: Road, bonus: int, die: int, tried: int) -> int:
-    """The untried place for the barrier that the pool can pay for and that gives up least; or NO_BARRIER if none."""
-    best, least, stance = NO_BARRIER, 1e9, blank(Stance)
-    nearest = max(0, road.idpd_level - level_of(view, road, seat_of(view, Role.SHIELD)) - 1)
-    for gap in range(_KEEP, max(0, min(die + bonus, road.idpd_level, 60)) if road.idpd_level < FAR else 0):
-        if tried >> gap + 1 & 1 or _KEEP < gap < nearest:
-            continue
-        if _take_stance(rules, view, road, bonus, die, gap, stance) <= view.pool:
-            tiles, standing = 0, _standing_gap(view, road) if gap == _KEEP else gap
-            for face in range(1, rules.die_sides + 1):
-                tiles += advance(rules, bonus, face, standing)
-            loss = rules.tile_worth[popcount(view.holders)] * tiles / rules.die_sides
-            loss += 0 if gap == _KEEP else rules.ability_cost[Role.SHIELD]
-            if loss < least:
-                best, least = gap, loss
-    return best
+def _unreadiness(rules: Rules, before: View, table: View, road: Road, stance: Stance) -> int:
+    """The work that a line leaves, and more if it gave something up and the next pool still doesn't win."""
+    work = work_left(rules, table, road) + idle_turns(table, next_starter(rules, table))
+    collected = popcount(table.holders) - popcount(before.holders)
+    if collected and work <= rules.ap_pool:
+        refill(rules, table)
+        work = work if finds_win(rules, table, road, work, blank(Line)) else rules.ap_pool + 1
+    if work > rules.ap_pool:
+        work += _EARLY_CRYSTAL * collected + _POST_LEFT * (not stance.rearguard)
+    return int(work)
