@@ -72,7 +72,7 @@ class Description:
 def _row(kind: str, name: str, default: Any, values: str, help: str) -> list[str]:
     if kind in ("policy", "cards"):
         return [name + " (default)" * default, "", "", help]
-    if len(values) > 36:
+    if len(values) > 24:
         values, help = "", f"{help} Takes {values}."
     return [name, "" if default is None else show(default), values, help]
 
@@ -110,7 +110,9 @@ def _choices(setup: Setup) -> Iterator[Entry]:
 
 def _view(game: Game) -> Iterator[Entry]:
     yield from _fields("view", game.view)
-    yield from (entry for entry in _fields("rules", game.rules_record) if entry[1] != "event_log")
+    for kind, name, default, width, doc in _fields("rules", game.rules_record):
+        if name != "event_log":
+            yield kind, name, default, width, doc or ("The setting." if name in game.declared else "")
     for name, moves in game.actions.items():
         whole_range = len(moves) > 1 and len(moves) == max(moves) - min(moves) + 1
         yield "moves", name, None, f"{min(moves)}..{max(moves)}" if whole_range else ", ".join(map(str, moves)), ""
