@@ -136,7 +136,7 @@ class Canvas:
 
     def head(self, title: str, manifest: Manifest) -> None:
         """Every figure says what it is of, so that it stays true when it is pasted somewhere else."""
-        room = self.width - 2 * _MARGIN
+        room = 0.95 * self.width - _MARGIN  # letters fitted to pixels run a little wide
         facts = [manifest["game"]["title"], f"policy {manifest['policy']}"]
         facts += [f"cards {manifest['cards']}"] * (manifest["cards"] != "none")
         facts += filter(None, [shared_settings(manifest)])

@@ -21,7 +21,7 @@ _MOST_SENTENCES_OF_A_KIND = 6
 
 def findings(result: Result) -> list[str]:
     layout = Layout(result.summary, result.manifest["varied"])
-    return [*(_of_sweep(result, layout) if layout.axes else _of_run(result)), *_timeouts(result)]
+    return list(_of_sweep(result, layout) if layout.axes else _of_run(result))
 
 
 def bounds_together(hits: Any, games: Any) -> np.ndarray:
@@ -50,6 +50,7 @@ def _of_run(result: Result) -> Iterator[str]:
     yield f"In {counted(int(row['games']), 'game')} with the policy {manifest['policy']}, {who} won {rate}."
     yield from _seats(result)
     yield from map(sentence, _losses(result, 0))
+    yield from _timeouts(result)
     for draws in result.tables["endings"].query("outcome == 'draw'").itertuples():
         yield f"Draws{f' by {draws.cause}' * bool(draws.cause)} were {_share(draws)} of the games."
     unit = manifest["game"]["length_unit"]
@@ -82,7 +83,7 @@ def _seats(result: Result) -> Iterator[str]:
 
 def _losses(result: Result, variant: int) -> Iterator[str]:
     losses = result.tables["endings"].query(f"variant == {variant} and outcome == 'loss'")
-    ways = list(losses.sort_values("games", ascending=False, kind="stable").itertuples())
+    ways: list[Any] = list(losses.sort_values("games", ascending=False, kind="stable").itertuples())
     if not any(way.cause for way in ways):
         return
     first, *others = (f"{way.cause or 'no stated cause'}, in {_share(way)} of the games" for way in ways)
@@ -112,10 +113,13 @@ def _measures(result: Result) -> Iterator[str]:
 
 
 def _timeouts(result: Result) -> Iterator[str]:
-    timeouts = result.summary["timeouts"]
-    if timeouts.any():
-        where = f", in {(timeouts > 0).sum():,} of the configurations" * (len(timeouts) > 1)
-        yield f"{counted(int(timeouts.sum()), 'game')} timed out{where}. A timeout counts as not won."
+    summary = result.summary
+    if timeouts := int(summary["timeouts"].sum()):
+        cells = bounds_together(summary["timeouts"], summary["games"])
+        worst, where = int(cells[0].argmax()), ""
+        if len(summary) > 1:
+            where = f" at {variant_name(result.manifest, worst)}, the most of any"
+        yield f"{counted(timeouts, 'game')} timed out: {_rate(*cells[:, worst])}{where}. A timeout counts as not won."
 
 
 def _of_sweep(result: Result, layout: Layout) -> Iterator[str]:
@@ -128,13 +132,14 @@ def _of_sweep(result: Result, layout: Layout) -> Iterator[str]:
         yield from _effects(grid, name)
         yield from _crossings(grid.over(*layout.by_rank()), name)
         yield from _rivals(cells)
+    yield from _timeouts(result)
     row = closest_contest(summary)
-    yield from (f"At {variant_name(manifest, row)} (the nearest to 50%), {text}" for text in _losses(result, row))
-    lengths, unit = summary["mean_length"], manifest["game"]["length_unit"]
+    yield from (f"In the closest contest ({variant_name(manifest, row)}), {text}" for text in _losses(result, row))
+    lengths, unit = summary["mean_length"].to_numpy(), manifest["game"]["length_unit"]
     if round(lengths.min(), 1) < round(lengths.max(), 1):
         ends = (
             f"{lengths[row]:,.1f} {unit} ({variant_name(manifest, row)})"
-            for row in (lengths.idxmin(), lengths.idxmax())
+            for row in (int(lengths.argmin()), int(lengths.argmax()))
         )
         yield f"The mean length of these games ran from {' to '.join(ends)}."
     yield (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def count_endings(endings: pd.DataFrame, variants: pd.Index, most: int) -> pd.Da
     endings = endings[endings["variant"].isin(variants)]
     counts = endings.pivot_table("games", "variant", ["outcome", "cause"], "sum", fill_value=0)
     counts = counts.reindex(variants, fill_value=0)
-    totals = counts.sum().to_dict()
+    totals: dict[Any, int] = counts.sum().to_dict()
     ways = sorted(totals, key=lambda way: (way[0] != "win", -totals[way]))
     named = {ending_name(*way): counts[way] for way in ways[: most - (len(ways) > most)]}
     return pd.DataFrame(named | ({"other endings": counts[ways[most - 1 :]].sum(axis=1)} if len(ways) > most else {}))
@@ -106,7 +106,7 @@ def _lengths(canvas: Canvas, axes: Axes, result: Result, variants: list[int]) ->
     if last - first > 1.5 * (usual - first) + 5:
         canvas.note(f"The longest 0.5% or fewer are left off; they reach {last:,}.")
         last = usual
-    step = math.ceil((last - first + 1) / (_MOST_BINS // (1 + (canvas.room(axes) < 5))))
+    step = math.ceil((last - first + 1) / (_MOST_BINS // (1 + (canvas.room(axes) < 5 or len(tables) > 1))))
     edges = np.arange(first, last + step + 1, step) - 0.5
     middles = edges[:-1] + step / 2
     for series, part in enumerate(tables):

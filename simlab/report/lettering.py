@@ -60,7 +60,8 @@ def shorten(text: str, inches: float, size: float = SIZE) -> str:
 
 def wrap(text: str, inches: float, lines: int = 2, size: float = SIZE) -> str:
     """At most so many lines, broken after a space or a mark where there is one."""
-    text, done = printable(" ".join(text.split())), []
+    text = printable(" ".join(text.split()))
+    done: list[str] = []
     while len(done) < lines - 1 and (count := _fitting(text, inches, size)) < len(text):
         breaks = [match.end() for match in re.finditer(r" ", text[: count + 1])]
         if not breaks or breaks[-1] < count / 3:

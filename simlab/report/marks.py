@@ -64,12 +64,13 @@ class Scale:
         return floor, min(high + pad, 1 + pad / 3) if self.rate else high + pad
 
 
-def look(series: int) -> dict[str, Any]:
-    return {"color": COLOURS[series], "marker": _MARKERS[series], "linestyle": _DASHES[series % len(_DASHES)]}
+def look(series: int, line: bool = True) -> dict[str, Any]:
+    dash = _DASHES[series % len(_DASHES)] if line else ""
+    return {"color": COLOURS[series], "marker": _MARKERS[series], "linestyle": dash}
 
 
 def key(series: int, line: bool = True) -> Line2D:
-    return Line2D([], [], markersize=5, **look(series) | ({} if line else {"linestyle": ""}))
+    return Line2D([], [], markersize=5, **look(series, line))
 
 
 def name_axis(canvas: Canvas, axes: Axes, x: str = "", y: str = "", title: str = "") -> None:
@@ -126,7 +127,9 @@ def dots(axes: Axes, rows: Any, cells: np.ndarray, series: int = 0, hollow: bool
     """An estimate on each row, on the line of its interval."""
     value, low, high = cells
     axes.hlines(rows, low, high, color=FAINT if hollow else COLOURS[series], linewidth=1.8)
-    style = look(series) | {"linestyle": ""} | ({"color": FAINT, "markerfacecolor": "white"} if hollow else {})
+    style = look(series, line=False)
+    if hollow:
+        style |= {"color": FAINT, "markerfacecolor": "white"}
     axes.plot(value, rows, markersize=5.5, clip_on=False, in_layout=False, **style)
 
 

@@ -49,7 +49,7 @@ def write_report(result: Result, path: Place | None = None) -> Path:
         manifest=manifest,
         kind=_KINDS[manifest["kind"]],
         facts=[line for line in heading[1:] if line != STANDIN_NOTE],
-        standin=manifest["standin"],
+        standin=STANDIN_NOTE in heading,
         findings=result.findings,
         figures=list(_figures(result)),
         sections=result._sections(),

@@ -131,6 +131,8 @@ def audit(result: Result) -> Iterator[Chart]:
     baseline, played = variant_facts(result.manifest, 0), result.summary.query("games > 0")
     if len(played):
         yield _effects(result, played, "diff", f"What moves the {rate_name(result.manifest)} most")
+    if 0 < len(rulings := played.query("group == 'ruling'")) < len(played):
+        yield _effects(result, rulings, "diff", "Which readings of the rulebook matter")
     yield _skill(result)
     if len(longer := played[played["length_clear"].astype(bool)]):
         yield _effects(result, longer, "length_diff", "What moves the length of a game most")
@@ -139,21 +141,22 @@ def audit(result: Result) -> Iterator[Chart]:
         uses = Grid([Axis("action", actions["action"].tolist())], _cells(actions, ["used_rate", "used_lo", "used_hi"]))
         chart = grid_charts.lines(uses, game_charts.SHARE, games_note(actions["games"].head(1)))
         yield Chart("In how many games each action is used", chart.draw, baseline)
-    if len(sets := result.tables["sets"].query("games > 0")):
-        yield _across_sets(result, sets)
+    if len(checked := played.dropna(subset="sets_diff")):
+        yield _across_sets(result, checked)
     yield game_charts.overview(result)
 
 
 def _effects(result: Result, changes: pd.DataFrame, column: str, title: str) -> Chart:
     shown = changes.sort_values(column, key=abs, ascending=False, kind="stable").head(_MOST_ROWS)
-    names = [change + " (ruling)" * (group == "ruling") for change, group in shown[["change", "group"]].to_numpy()]
+    mark = " (ruling)" if changes["group"].nunique() > 1 else ""
+    names = [change + mark * (group == "ruling") for change, group in shown[["change", "group"]].to_numpy()]
 
     def draw(canvas: Canvas) -> None:
         base = words.estimate_in(result.tables["baseline"].to_dict("records")[0], "win_rate", "win")
         canvas.note(f"Each change alone, against a baseline that wins {words.level_with_range(base, True)}.")
         canvas.note(f"{games_note(shown['games'])} Lines are 95% intervals, widened for the number of comparisons.")
-        if len(shown) < len(result.summary):
-            canvas.note(f"These are {len(shown)} of {len(result.summary):,} changes.")
+        if len(shown) < len(changes):
+            canvas.note(f"These are the {len(shown)} largest of {len(changes):,}.")
         (axes,) = canvas.panels(1, marks.rows_height(canvas, names))
         _changes(canvas, axes, names, _cells(shown, column), column == "diff")
         marks.name_axis(canvas, axes, _change_name(result, column == "diff"))
@@ -165,21 +168,24 @@ def _skill(result: Result) -> Chart:
     skill = result.tables["skill"]
     policies = skill["policy"].tolist()
     grid = Grid([Axis("policy", policies)], _cells(skill, _WIN))
-    chart = grid_charts.lines(grid, win_scale(result), f"The weakest comes first. {games_note(skill['games'])}")
+    note = f"The weakest comes first. {games_note(skill['games'])}"
+    if not result.manifest["game"]["cooperative"]:
+        note += f" Each plays against {result.manifest['variants'][0]['policy']}."
+    chart = grid_charts.lines(grid, win_scale(result), note)
     return Chart(
         "How much skill matters", chart.draw, variant_facts(result.manifest, 0) | {"policy": "; ".join(policies)}
     )
 
 
-def _across_sets(result: Result, sets: pd.DataFrame) -> Chart:
-    names, count = sets["change"].unique().tolist()[:_MOST_ROWS], sets["cards"].nunique()
-    means = result.summary.drop_duplicates("change").set_index("change").loc[names]
-    sets = sets[sets["change"].isin(names)]
+def _across_sets(result: Result, checked: pd.DataFrame) -> Chart:
+    means = checked.head(_MOST_ROWS)
+    names, sets = means["change"].tolist(), result.tables["sets"].query("games > 0")
+    sets, count = sets[sets["change"].isin(names)], int(sets["cards"].nunique())
 
     def draw(canvas: Canvas) -> None:
         canvas.note("A tick is the change with one card set. The dot is their mean, on its 95% interval.")
         (axes,) = canvas.panels(1, marks.rows_height(canvas, names))
-        _changes(canvas, axes, names, np.nan_to_num(_cells(means, "sets_diff")), True)
+        _changes(canvas, axes, names, _cells(means, "sets_diff"), True)
         points = 100 * sets["diff"].to_numpy(float)
         axes.plot(points, sets["change"].map(names.index), "|", color=marks.COLOURS[1], markersize=11, zorder=1)
         low, high = axes.get_xlim()
@@ -187,4 +193,4 @@ def _across_sets(result: Result, sets: pd.DataFrame) -> Chart:
         marks.name_axis(canvas, axes, _change_name(result, True))
 
     about = variant_facts(result.manifest, 0) | {"cards": words.counted(count, "generated set"), "standin": True}
-    return Chart("The same changes with other cards", draw, about)
+    return Chart("The largest changes, tried with other cards", draw, about)
