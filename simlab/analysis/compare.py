@@ -14,7 +14,7 @@ from simlab.analysis.pairs import Pair, Pairing, paired_games
 from simlab.analysis.precision import read_size, size_options
 from simlab.analysis.summary import detail_frames, summary_frame
 from simlab.engine.variant import Variant
-from simlab.errors import SimlabError, notice
+from simlab.errors import notice
 from simlab.report.text import Section
 from simlab.runs import commands, values
 from simlab.runs.configure import Setup, value_in
@@ -23,7 +23,6 @@ from simlab.runs.result import Result
 from simlab.runs.rows import frame_of
 from simlab.runs.study import Out, open_study
 
-MOST_PAIRS_IN_A_FRAME = 25_000_000
 SIDES = ("a", "b")
 _FLIPS_SHOWN = 3
 
@@ -149,13 +148,8 @@ class Comparison(Result):
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each deal, played again: `index`, then each column of a run's games as `a_NAME` and `b_NAME`."""
-        games = int(self.summary["games"].iloc[0])
-        if games > MOST_PAIRS_IN_A_FRAME:
-            raise SimlabError(
-                f"{games:,} pairs of games are too many for one frame. Compare again with fewer games and the same "
-                "seed: they will be the first of these."
-            )
-        frames = [frame_of([table]).set_index("index") for table in self._played([games, games])]
+        played = self._played(dict.fromkeys(range(len(SIDES)), self._win["games"]), self.manifest["seed"])
+        frames = [frame_of([table]).set_index("index") for table in played]
         return pd.concat([f.add_prefix(f"{s}_") for s, f in zip(SIDES, frames, strict=True)], axis=1).reset_index()
 
     def _sections(self) -> list[Section]:

@@ -59,20 +59,22 @@ def gap_interval(hits: int, games: int, other_hits: int, other_games: int) -> tu
 def paired_rate_interval(gained: int, lost: int, games: int, z: float = Z95) -> tuple[float, float]:
     """Tango's score interval for the change in a rate, from the games that flipped each way.
 
-    It has width even if no game flipped. Half a game of slack on each side keeps its coverage up when few did.
+    It has width even if no game flipped. A count of few flips is skewed, so each side gets some slack: about half a
+    game at 95%, and more further out (the Cornish-Fisher term for a Poisson count).
     """
     return -_paired_ceiling(lost, gained, games, z), _paired_ceiling(gained, lost, games, z)
 
 
 def _paired_ceiling(gained: int, lost: int, games: int, z: float) -> float:
     inside, outside = (gained - lost) / games, 1.0
+    slack = max(0.5, (z * z - 1) / 6)
     for _ in range(60):
         change = (inside + outside) / 2
         # The likeliest chance of losing a game, if the true change is this one.
         slope = (2 * games - gained + lost) * change - gained - lost
         losing = (math.sqrt(max(0.0, slope**2 + 8 * games * lost * change * (1 - change))) - slope) / (4 * games)
         spread = math.sqrt(max(0.0, games * (2 * losing + change * (1 - change))))
-        if games * change - (gained - lost) - 0.5 <= z * spread:
+        if games * change - (gained - lost) - slack <= z * spread:
             inside = change
         else:
             outside = change
@@ -93,4 +95,6 @@ def paired_mean_interval(
     unseen = (squares + max(usual_square, squares / max(1, changed))) / (changed + 1)
     variance = ((games * squares - total**2) / games + z * z * unseen) / (games - 1)
     low, high = mean_interval(total / games, variance, games, z)
-    return float(low), float(high)
+    # Wilson's interval also leans away from 0, since a few changes in one direction are more likely too few than many.
+    lean = z * z / 2 * total / max(1, changed) * (1 - changed / games) / games
+    return float(low) + min(0.0, lean), float(high) + max(0.0, lean)

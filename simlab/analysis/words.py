@@ -24,7 +24,7 @@ def decimals_of(figure: Estimate, is_rate: bool) -> int:
 
 def level(figure: Estimate, is_rate: bool) -> str:
     """`53.5%` or `12.34`."""
-    decimals = decimals_of(figure, is_rate)
+    decimals = 0 if figure.value == 0 or (is_rate and figure.value == 1) else decimals_of(figure, is_rate)
     return percent(figure.value, decimals) if is_rate else f"{figure.value:.{decimals}f}"
 
 
@@ -64,7 +64,8 @@ def points_up(size: float) -> str:
 def _range(figure: Estimate, unit: int, decimals: int, sign: str) -> str:
     scale = 10**decimals
     low, high = math.floor(figure.low * unit * scale + 1e-9), math.ceil(figure.high * unit * scale - 1e-9)
-    return f"{low / scale:{sign}.{decimals}f} to {high / scale:{sign}.{decimals}f}"
+    # An end just under 0 shows as -0.0, so that an interval which excludes 0 is seen to.
+    return f"{low / scale:{sign}.{decimals}f} to {math.copysign(high / scale, figure.high):{sign}.{decimals}f}"
 
 
 def settings_text(row: Mapping[Any, Any], names: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ from simlab.cards.text import csv_text
 from simlab.engine.program import Program
 from simlab.engine.settings import read_whole, show
 from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
 from simlab.report.text import Section, sections_html, sections_text
 from simlab.runs import values
 from simlab.runs.chunks import Span
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
     from simlab.runs.replay import Replay
 
+MOST_GAMES_IN_A_FRAME = 50_000_000
 STANDIN_NOTE = "Stand-in cards are in play. They are made up for simlab, so the printed game may play otherwise."
 
 
@@ -99,12 +101,16 @@ class Result:
             self._variants[number], self._program = restore(self.folder, self.manifest, number, self._program)
         return self._variants[number], self._program
 
-    def _played(self, games: Sequence[int]) -> Iterator[pa.Table]:
-        """The rows of the first variants, played again: this many games of each."""
-        variants = [self._playable(number)[0] for number in range(len(games))]
-        layout, program = RowFormat(variants, self.manifest["varied"]), self._playable()[1]
+    def _played(self, games: Mapping[int, int], seed: int) -> Iterator[pa.Table]:
+        """The rows of some variants, played again: for each number, this many games."""
+        if (total := sum(games.values())) > MOST_GAMES_IN_A_FRAME:
+            raise SimlabError(
+                f"{total:,} games are too many for one frame. Ask again with fewer games and the same seed: "
+                "they will be the first of these."
+            )
+        spans = [Span(self._playable(number)[0], seed, 0, stop) for number, stop in games.items()]
+        layout, program = RowFormat([span.variant for span in spans], self.manifest["varied"]), self._playable()[1]
         player = Player(program, Threads(program, values.read_threads(None)))
-        spans = [Span(variant, self.manifest["seed"], 0, stop) for variant, stop in zip(variants, games, strict=True)]
         try:
             yield from (layout.table(span.variant, 0, rows) for span, rows in player.play(spans))
         finally:

@@ -17,10 +17,8 @@ from simlab.runs import manifest as manifests
 from simlab.runs.blocks import block_path, read_block, read_parquet, stored_blocks
 from simlab.runs.folder import JOURNAL
 from simlab.runs.journal import Journal
-from simlab.runs.result import Result
+from simlab.runs.result import MOST_GAMES_IN_A_FRAME, Result
 from simlab.runs.rows import RowFormat, frame_of
-
-MOST_GAMES_IN_A_FRAME = 50_000_000
 
 
 class Runs(Result):
@@ -46,7 +44,8 @@ class Runs(Result):
             )
         if self.folder and self.manifest["options"]["keep_games"]:
             return frame_of(list(self._stored(total)))
-        return frame_of(list(self._kept() if self._rows else self._played(self.summary["games"].tolist())))
+        games = dict(enumerate(self.summary["games"].tolist()))
+        return frame_of(list(self._kept() if self._rows else self._played(games, self.manifest["seed"])))
 
     def _stored(self, total: int) -> Iterator[pa.Table]:
         assert self.folder is not None

@@ -8,7 +8,7 @@ from simlab.analysis.pairs import cost_of
 from simlab.analysis.words import two_figures
 from simlab.engine.variant import Variant
 
-BUDGET = 3_600_000
+BUDGET = 2_800_000
 """In games of the default policy. The built-in games play this many in about a minute on two cores."""
 CARDS_CHECKED = 10
 """The most findings about single cards that are tried on generated sets."""

@@ -23,10 +23,9 @@ _GROUPS = {
     "card": ("Cards", "removal"),
 }
 _ACROSS = {
-    "holds": "hold",
-    "varies": "depend on the cards",
-    "reverses": "go the other way",
-    "unconfirmed": "could not be confirmed",
+    "varies": "It depends on the cards",
+    "reverses": "It goes the other way",
+    "unconfirmed": "Too close to call",
 }
 
 
@@ -36,6 +35,7 @@ def findings(base: Variant, tables: Mapping[str, pd.DataFrame]) -> list[str]:
     sentences = [
         _baseline(base, tables["baseline"].to_dict("records")[0]),
         *(" ".join(_group(group, [row for row in played if row["group"] == group])) for group in _GROUPS),
+        _inert(base, played),
         " ".join(_actions(tables["actions"].to_dict("records"))),
         " ".join(_skill(base, tables["skill"].to_dict("records"))),
         " ".join(_sets(base, played, tables["sets"])),
@@ -60,23 +60,44 @@ def _baseline(base: Variant, row: Mapping[Any, Any]) -> str:
 def _group(group: str, rows: Rows) -> Iterator[str]:
     if not rows:
         return
-    (title, noun), clear, rest = _GROUPS[group], [r for r in rows if r["clear"]], [r for r in rows if not r["clear"]]
+    title, noun = _GROUPS[group]
+    clear, rest = [row for row in rows if row["clear"]], [row for row in rows if not row["clear"]]
     bound = words.points_up(max((max(row["diff_hi"], -row["diff_lo"]) for row in rest), default=0))
-    if not clear:
-        yield f"{title}: no {noun} clearly moves the win rate. Of {len(rows)} tried, none moves it by over {bound}."
-    else:
-        first, *others = (words.change_with_range(estimate_in(row, "diff")) for row in clear[:_NAMED])
-        subject = _subject(clear[0])
-        yield f"{title}: {subject} moves the win rate most, by {first}."
-        if group == "ruling":
-            yield f"So {clear[0]['name']} is the gap in the rulebook to close first."
-        if others:
-            named = [f"{_subject(row)}, by {size}" for row, size in zip(clear[1:], others, strict=False)]
-            yield f"Next: {'; '.join(named)}."
+    if clear:
+        yield f"{title}:"
+        yield from _largest(group, clear)
         if rest:
-            yield f"{len(rest)} of the {len(rows)} tried had no clear effect on it (at most {bound})."
+            yield f"{len(rest)} of the {len(rows)} tried had no clear effect on the win rate (at most {bound})."
+    else:
+        yield f"{title}: no {noun} clearly moves the win rate. Of {len(rows)} tried, none moves it by over {bound}."
     if paced := [_subject(row) for row in rest if row["length_clear"]]:
-        yield f"With no clear effect on wins, the length of a game changes with {listed(paced, _NAMED)}."
+        yield f"The length of a game does change with {listed(paced, _NAMED)}."
+
+
+def _largest(group: str, clear: Rows) -> Iterator[str]:
+    """Parts that no game is won without would crowd out those that a designer can weigh."""
+    vital = [row for row in clear if group in ("card", "switch") and row["win_rate"] == 0]
+    others = [row for row in clear if not any(row is each for each in vital)]
+    if vital:
+        names = [_subject(row).removeprefix("removing ") if group == "card" else row["value"] for row in vital]
+        yield f"no game was won without {'any one of ' * (len(names) > 1)}{listed(names, _NAMED)}."
+    sizes = [(_subject(row), words.change_with_range(estimate_in(row, "diff"))) for row in others]
+    if sizes:
+        yield f"{'Of the rest, ' * bool(vital)}{sizes[0][0]} moves the win rate most, by {sizes[0][1]}."
+    if group == "ruling":
+        yield f"So {clear[0]['name']} is the gap in the rulebook to close first."
+    if sizes[1:]:
+        yield f"Next: {'; '.join(f'{subject}, by {size}' for subject, size in sizes[1:_NAMED])}."
+
+
+def _inert(base: Variant, rows: Rows) -> str:
+    inert = [_subject(row) for row in rows if row["flipped"] == 0 and row["length_diff"] == 0]
+    if not inert:
+        return ""
+    return (
+        f"No game's result changed with {listed(inert)}. That is with {base.policy_label} at the table: other players "
+        "may come upon what it doesn't."
+    )
 
 
 def _subject(row: Mapping[Any, Any]) -> str:
@@ -101,8 +122,10 @@ def _actions(rows: Rows) -> Iterator[str]:
 
 def _skill(base: Variant, rungs: Rows) -> Iterator[str]:
     if len(rungs) > 1:
-        steps = [f"{_rate(rung, 'win_rate', 'win')} with {rung['policy']}" for rung in rungs]
-        yield f"Skill: {words.win_rate_words(base.game.cooperative)} is {listed(steps)}."
+        names = [rung["policy"] if base.game.cooperative else rung["policy"].split(",")[0] for rung in rungs]
+        steps = [f"{_rate(rung, 'win_rate', 'win')} with {name}" for rung, name in zip(rungs, names, strict=True)]
+        where = "" if base.game.cooperative else " in that seat"
+        yield f"Skill: {words.win_rate_words(base.game.cooperative)} is {listed(steps, len(steps))}{where}."
     (own,) = (rung for rung in rungs if rung["audited"])
     if not math.isnan(own["impossible_rate"]):
         yield f"{_rate(own, 'impossible_rate', 'impossible')} of deals can't be won at all."
@@ -119,10 +142,12 @@ def _sets(base: Variant, rows: Rows, by_set: pd.DataFrame) -> Iterator[str]:
     played = by_set[by_set["problem"] == ""].drop_duplicates("cards")
     low, high = (percent(rate, 0) for rate in (played["base_rate"].min(), played["base_rate"].max()))
     yield f"On {len(played)} generated card sets, the win rate runs from about {low} to {high}."
+    if checked := [row["across_sets"] for row in rows if row["clear"] and row["sets"]]:
+        yield f"Of {words.counted(len(checked), 'clear finding')} tried on them, {checked.count('holds')} held."
     for verdict, says in _ACROSS.items():
         if named := [_subject(row) for row in rows if row["across_sets"] == verdict]:
-            yield f"Findings that {says}: {listed(named, _NAMED)}."
+            yield f"{says}: {listed(named, _NAMED)}."
     if elsewhere := [_subject(row) for row in rows if row["across_sets"] == "matters elsewhere"]:
-        yield f"No clear effect here, but one on other cards: {listed(elsewhere, _NAMED)}."
+        yield f"No clear effect here, but one on generated sets: {listed(elsewhere, _NAMED)}."
     if unchecked := sum(row["clear"] and not row["sets"] for row in rows):
         yield f"Not checked, and so resting on these stand-in cards alone: {words.counted(unchecked, 'finding')}."

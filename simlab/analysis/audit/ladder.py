@@ -25,6 +25,7 @@ DEAD_BELOW = 0.01
 """An action is dead if it is surely used in under this share of games."""
 DOMINANT_ABOVE = 0.5
 """An action is dominant if it makes up over this share of all decisions."""
+_FEWEST_FOR_A_GAP = 30
 _UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 _ACTION_COLUMNS = {"policy": "str", "action": "str", "games": "int64"}
 _ACTION_COLUMNS |= dict.fromkeys(["mean_uses", "uses_lo", "uses_hi", "decision_share"], "float64")
@@ -106,7 +107,7 @@ def _actions(rung: _Rung) -> Iterator[dict[str, Any]]:
         column = game.columns.index(f"used_{action}")
         users, won = rung.with_some[column], rung.won_with_some[column]
         used, gap = _rate(users, tally.games), _UNKNOWN
-        if 0 < users < tally.games:
+        if min(users, tally.games - users) >= _FEWEST_FOR_A_GAP:
             others = (tally.wins - won, tally.games - users)
             gap = Estimate(won / users - others[0] / others[1], *gap_interval(won, users, *others))
         share = tally.sums[column] / max(1, tally.sums[DECISIONS])

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from simlab.analysis import words
 from simlab.analysis.words import estimate_in
 from simlab.report.text import Section, percent
 from simlab.runs.result import Result
+from simlab.runs.rows import frame_of
 
 _TITLES = {
     "ruling": "Rulings: each other reading",
@@ -24,6 +28,11 @@ _INTERVAL = "95%\ninterval"
 
 class Audit(Result):
     """`summary` has the changes, largest first. `tables` also has `baseline`, `skill`, `actions` and `sets`."""
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game of the game as it stands, played again."""
+        return frame_of(list(self._played({0: int(self.tables["baseline"]["games"].iloc[0])}, self.manifest["seed"])))
 
     def _heading(self) -> list[str]:
         """The manifest names every policy and card set that was played, and the heading only the audited ones."""

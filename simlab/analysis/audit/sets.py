@@ -113,17 +113,19 @@ def _across(effect: Estimate, pairs: Sequence[Pair], z_all: float, z_each: float
     each = [pair.difference(WIN_RATE, z_each) for pair in pairs]
     average = _average(pairs, np.array([figure.value for figure in each]), z_all)
     agree = sum(int(figure.value * effect.value > 0) for figure in each)
-    signs = {figure.sign for figure in (*each, average)} - {0}
+    signs = [figure.sign for figure in each]
+    most_agree = agree >= _MOST_AGREE * len(pairs)
+    sets_differ = max(figure.low for figure in each) > min(figure.high for figure in each)
     if not effect.sign:
-        verdict = "matters elsewhere" if signs else "none seen"
+        verdict = "matters elsewhere" if average.sign or any(signs) else "none seen"
     elif average.sign == -effect.sign:
         verdict = "reverses"
-    elif -effect.sign in signs:
+    elif -effect.sign in signs or (sets_differ and not most_agree):
         verdict = "varies"
-    elif average.sign:
-        verdict = "holds" if agree >= _MOST_AGREE * len(pairs) else "varies"
+    elif most_agree and (average.sign or 2 * signs.count(effect.sign) > len(pairs)):
+        verdict = "holds"
     else:
-        verdict = "varies" if signs and agree < _MOST_AGREE * len(pairs) else "unconfirmed"
+        verdict = "unconfirmed"
     return {"across_sets": verdict, "sets": len(pairs), "sets_agree": agree, **spread_out("sets_diff", average)}
 
 

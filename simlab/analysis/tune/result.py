@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, Any
+
+import pandas as pd
 
 from simlab.analysis import words
 from simlab.analysis.metrics import Estimate
@@ -10,6 +13,7 @@ from simlab.analysis.tune.search import games_needed
 from simlab.engine.settings import show
 from simlab.report.text import Section
 from simlab.runs.result import Result
+from simlab.runs.rows import frame_of
 
 if TYPE_CHECKING:
     from simlab.runs.replay import Replay
@@ -17,6 +21,12 @@ if TYPE_CHECKING:
 
 class Tuning(Result):
     """`summary` has the finalists as measured on fresh deals, best first. `tables["candidates"]` has the whole grid."""
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each of the finalists' fresh games, played again."""
+        games = dict(self.summary[["variant", "games"]].to_numpy().tolist())
+        return frame_of(list(self._played(games, int(self.summary["seed"].iloc[0]))))
 
     @property
     def games_played(self) -> int:

@@ -1,0 +1,22 @@
+"""Checks that a saved result comes back whole."""
+
+import shlex
+
+import pandas as pd
+
+import simlab
+
+
+def assert_survives(result, cli):
+    """Loading gives the same result, and so does the command that it names."""
+    loaded = simlab.load(result.folder)
+    assert type(loaded) is type(result)
+    assert (repr(loaded), loaded._repr_html_()) == (repr(result), result._repr_html_())
+    assert (loaded.to_json(), loaded.to_csv()) == (result.to_json(), result.to_csv())
+    assert list(loaded.tables) == list(result.tables)
+    for name, table in result.tables.items():
+        pd.testing.assert_frame_equal(loaded.tables[name], table, obj=name)
+    pd.testing.assert_frame_equal(loaded.games, result.games)
+    again = cli(*shlex.split(result.manifest["command"])[1:], "--format", "json", "--threads", 1)
+    assert (again.code, again.out) == (0, result.to_json())
+    return loaded
