@@ -3,7 +3,7 @@
 from simlab.games.heist.board import lay
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
 from simlab.games.heist.settings import Targeting
-from simlab.games.heist.state import CRYSTAL_CARD, DX, DY, EVERYONE, GOAL, SEATS, Event, Rules, View
+from simlab.games.heist.state import CRYSTAL_CARD, DX, DY, EVERYONE, GOAL, SEATS, SHAPES, Event, Rules, View
 from simlab.kit import Outcome, finish, inline, tell
 
 
@@ -75,9 +75,11 @@ def seats_on(view: View, tile: int) -> int:
     return seats
 
 
+@inline
 def take_from_deck(rules: Rules, view: View, seat: int, kind: int) -> None:
     view.deck[kind] -= 1
     view.deck_size -= 1
+    view.deck_crystals -= kind >= SHAPES
     _change_hand(view, seat, kind, 1)
     tell(rules, Event.DRAWN, seat, kind)
 
@@ -94,4 +96,5 @@ def _hand_over(view: View, giver: int, taker: int, card: int) -> None:
 def _change_hand(view: View, seat: int, kind: int, change: int) -> None:
     view.hand[seat, kind] += change
     view.hand_size[seat] += change
+    view.hand_crystals += change * (kind >= SHAPES)
     view.hand_kinds[seat] = view.hand_kinds[seat] & ~(1 << kind) | (view.hand[seat, kind] > 0) << kind

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from simlab.games.heist.board import enterable, fitting, open_sides, region, steps_for
-from simlab.games.heist.moves import CARDS, PAIRS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
+from simlab.games.heist.moves import CARDS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
 from simlab.games.heist.settings import GlitchReach, Optional, Role
 from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, View
 from simlab.kit import allow, allow_bits, count_moves, inline
@@ -71,11 +71,10 @@ def _allow_steps(rules: Rules, view: View, moves: Any) -> None:
 def _allow_places(rules: Rules, view: View, moves: Any) -> None:
     here, kinds = view.position[view.seat], view.hand_kinds[view.seat]
     sides = open_sides(view, here)
-    plain, crystal = PATTERNS[kinds & PLAIN], PATTERNS[kinds >> SHAPES]
+    held = PATTERNS[kinds & PLAIN] | PATTERNS[kinds >> SHAPES] << 16
     for side in range(SIDES):
-        fits = fitting(rules, view, here, side) if sides >> side & 1 else 0
-        allow_bits(moves, place_move(side, 0, 0), plain & fits)
-        allow_bits(moves, place_move(side, 0, 1), crystal & fits)
+        fits = fitting(rules, view, here, side) * (sides >> side & 1) & 0xFFFF
+        allow_bits(moves, place_move(side, 0, 0), held & (fits | fits << 16))
 
 
 def _allow_searches(rules: Rules, view: View, moves: Any) -> None:
@@ -97,15 +96,25 @@ def _allow_barriers(view: View, moves: Any) -> None:
 
 
 def _allow_trades(rules: Rules, view: View, moves: Any) -> None:
+    # Written out, so that the place of each pair's moves is a constant.
+    _allow_swaps(rules, view, moves, 0, 1)
+    _allow_swaps(rules, view, moves, 0, 2)
+    _allow_swaps(rules, view, moves, 0, 3)
+    _allow_swaps(rules, view, moves, 1, 2)
+    _allow_swaps(rules, view, moves, 1, 3)
+    _allow_swaps(rules, view, moves, 2, 3)
+
+
+@inline
+def _allow_swaps(rules: Rules, view: View, moves: Any, first: int, second: int) -> None:
     holders = view.holders if rules.trade_crystals else 0
-    for first, second in PAIRS:
-        offered, wanted = view.hand_kinds[first], view.hand_kinds[second]
-        first_holds, second_holds = holders >> first & 1, holders >> second & 1
-        for_crystal = second_holds << CRYSTAL_CARD
-        if first_holds:
+    offered, wanted = view.hand_kinds[first], view.hand_kinds[second]
+    if holders:
+        crystal = (holders >> second & 1) << CRYSTAL_CARD
+        if holders >> first & 1:
             tiles = wanted if has_room(rules, view, first) else 0
-            allow_bits(moves, trade_move(first, CRYSTAL_CARD, second, 0), for_crystal or tiles)
+            allow_bits(moves, trade_move(first, CRYSTAL_CARD, second, 0), crystal or tiles)
         elif has_room(rules, view, second):
-            wanted |= for_crystal
-        allow_bits(moves, trade_move(first, 0, second, 0), _ROWS[offered & PLAIN] * wanted)
-        allow_bits(moves, trade_move(first, SHAPES, second, 0), _ROWS[offered >> SHAPES] * wanted)
+            wanted |= crystal
+    allow_bits(moves, trade_move(first, 0, second, 0), _ROWS[offered & PLAIN] * wanted)
+    allow_bits(moves, trade_move(first, SHAPES, second, 0), _ROWS[offered >> SHAPES] * wanted)

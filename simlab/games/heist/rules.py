@@ -7,7 +7,7 @@ from simlab.games.heist.board import lay, region
 from simlab.games.heist.idpd import Hunt, movement_for, plan_hunt, pursue, refill
 from simlab.games.heist.moves import Move, read_teleport
 from simlab.games.heist.state import GOAL, KINDS, NONE, SEATS, SHAPES, START, Event, Hidden, Rules, View
-from simlab.kit import Outcome, Stream, blank, copy, finish, inline, popcount, roll, shuffle, tell
+from simlab.kit import Outcome, Stream, blank, clear, copy, finish, inline, popcount, roll, shuffle, tell
 
 MEASURES = {
     "opening_crystals": "Crystal tiles in the opening hands.",
@@ -34,23 +34,30 @@ def setup(rules: Rules, view: View, hidden: Hidden) -> None:
     copy(view.deck, rules.copies)
     for kind in range(KINDS):
         view.deck_size += view.deck[kind]
+        view.deck_crystals += view.deck[kind] * (kind >= SHAPES)
     reshuffle(rules, view, hidden, hidden.deal)
     for seat in range(SEATS):
         for _ in range(rules.starting_hand):
-            hidden.tally.opening_crystals += hidden.pile[view.deck_size - 1] >= SHAPES
             _draw(rules, view, hidden, seat)
+    hidden.tally.opening_crystals = view.hand_crystals
 
 
 def reshuffle(rules: Rules, view: View, hidden: Hidden, source: Stream) -> None:
     """Put what is left of the deck in a new order."""
-    count = 0
-    for kind in range(KINDS):
-        for _ in range(view.deck[kind]):
-            hidden.pile[count] = kind
-            count += 1
-    shuffle(source, hidden.pile, count)
+    # A sort by kind with no branch to mispredict: mark where each kind begins, and add the marks up.
+    clear(hidden.pile)
+    begins = 0
+    for kind in range(1, KINDS):
+        begins += view.deck[kind - 1]
+        hidden.pile[begins] += 1
+    kind = 0
+    for i in range(view.deck_size):
+        kind += hidden.pile[i]
+        hidden.pile[i] = kind
+    shuffle(source, hidden.pile, view.deck_size)
 
 
+@inline
 def _draw(rules: Rules, view: View, hidden: Hidden, seat: int) -> None:
     take_from_deck(rules, view, seat, hidden.pile[view.deck_size - 1])
 

@@ -129,6 +129,8 @@ class View(kit.View):
     hand = int8(SEATS, KINDS, doc="How many tile cards of each kind each seat holds. Hands are open.")
     deck = int8(KINDS, doc="How many tile cards of each kind are left in the deck, as anyone can count.")
     deck_size = int8(doc="How many tile cards are left in the deck.")
+    deck_crystals = int8(doc="How many of those are crystal tiles.")
+    hand_crystals = int8(doc="How many crystal tiles are in the four hands together.")
     face_up = int64(doc="A bit for each tile that the IDPD has not turned over.")
     crystals = int64(doc="A bit for each tile on which a crystal still lies.")
     crystal_tiles = int64(doc="A bit for each tile that shows a crystal, collected or not.")
@@ -153,7 +155,7 @@ class Tally(kit.Record):
 
 
 class Hidden(kit.Record):
-    pile = int8(MOST_CARDS, doc="The kinds in the deck. Its top card is `pile[view.deck_size - 1]`.")
+    pile = int8(MOST_CARDS + 1, doc="The kinds in the deck. Its top card is `pile[view.deck_size - 1]`.")
     tally = kit.nested(Tally)
     seating = kit.stream()
     deal = kit.stream()

@@ -12,7 +12,6 @@ from simlab.games.heist.policies.outlook import SAFE_AP, worth, worth_at_end
 from simlab.games.heist.policies.plan import Line, adopt, follow, imagine, is_on_course, likeliest_draw
 from simlab.games.heist.policies.road import FAR, Road, survey
 from simlab.games.heist.policies.skilled import Trials, plan_pool
-from simlab.games.heist.policies.spurs import crystal_cards
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import Outcome, blank, clear, copy, highest, mix, next_move, spare
 
@@ -131,8 +130,8 @@ def _is_promising(rules: Rules, view: View, road: Road, move: int) -> bool:
 
 def _luck(root: View, view: View) -> float:
     """The crystal tiles that the draws since the root would find on average."""
-    crystals = crystal_cards(view.deck)
-    drawn = root.deck_size - view.deck_size - (crystal_cards(root.deck) - crystals)
+    crystals = view.deck_crystals
+    drawn = root.deck_size - view.deck_size - (root.deck_crystals - crystals)
     return float(drawn * crystals / (view.deck_size + drawn)) if drawn else 0.0
 
 

@@ -13,7 +13,6 @@ from simlab.games.heist.policies.skilled import finds_win
 from simlab.games.heist.policies.spurs import (
     SPUR,
     crowding,
-    crystal_cards,
     crystals_to_fetch,
     crystals_to_lay,
     detours,
@@ -85,7 +84,7 @@ def _meets_barrier(rules: Rules, view: View) -> bool:
 def worth(rules: Rules, view: View, road: Road, luck: float) -> float:
     """The worth of a pool in play. `luck` is the crystal tiles that its imagined draws would find on average."""
     missing = crystals_to_fetch(view, road)
-    stranded = max(0, missing - crystal_cards(view.deck))
+    stranded = max(0, missing - view.deck_crystals)
     work = work_left(rules, view, road) - min(luck, missing) * _AP_A_LUCKY_DRAW
     work += 3 * rules.ability_cost[Role.GLITCH] * stranded
     if road.idpd_level == FAR:

@@ -5,7 +5,6 @@ from typing import Any
 from simlab.games.heist.actions import act, cost_of, take_from_deck
 from simlab.games.heist.idpd import Hunt, plan_hunt, pursue
 from simlab.games.heist.moves import Move
-from simlab.games.heist.policies.spurs import crystal_cards
 from simlab.games.heist.settings import MOST_AP
 from simlab.games.heist.state import KINDS, NONE, SEATS, SHAPES, Rules, Tally, View
 from simlab.kit import Outcome, Record, allows, blank, copy, inline, int8, int16, spare
@@ -45,7 +44,7 @@ def is_on_course(turn: Any) -> bool:
     plan, view = turn.memory, turn.view
     if not 0 < plan.done < plan.count or view.last_move != plan.moves[plan.done - 1]:
         return False
-    if view.last_move == Move.DRAW and crystal_cards(view.deck) != plan.deck_crystals:
+    if view.last_move == Move.DRAW and view.deck_crystals != plan.deck_crystals:
         return False
     as_expected = (view.length == plan.length) & (view.pool == plan.pool) & (view.seat == plan.seat)
     return bool(as_expected and allows(turn.moves, plan.moves[plan.done]))
@@ -56,7 +55,7 @@ def follow(turn: Any) -> int:
     plan, view = turn.memory, turn.view
     move = plan.moves[plan.done]
     plan.done += 1
-    plan.length, plan.deck_crystals = view.length, crystal_cards(view.deck)
+    plan.length, plan.deck_crystals = view.length, view.deck_crystals
     plan.pool = view.pool - cost_of(turn.rules, view, move)
     plan.seat = (view.seat + (move == Move.PASS)) % SEATS
     return int(move)

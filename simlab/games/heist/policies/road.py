@@ -1,8 +1,9 @@
 """The bots' map: the way from each tile to GOAL, paved or not."""
 
 from simlab.games.heist.board import linked_to, open_sides
+from simlab.games.heist.moves import Move
 from simlab.games.heist.state import DX, DY, GOAL, MOST_TILES, NONE, SEATS, START, View
-from simlab.kit import Record, drop_lowest, inline, int16, int64, lowest
+from simlab.kit import Record, drop_lowest, inline, int16, int64, lowest, popcount
 
 FAR = 200
 """The level of a tile from which no road leads to GOAL."""
@@ -37,6 +38,17 @@ def survey(view: View, road: Road) -> None:
         road.unpaved = level - road.level[dock]
         road.mapped |= _map_from(view, road, road.head, level + 1, road.trail[dock])
     _place_idpd(view, road)
+
+
+def survey_again(view: View, road: Road, move: int) -> None:
+    """Bring the map up to date after a tile is laid or a player teleported. A spur off a whole road changes little."""
+    tile = view.tiles - 1
+    links = view.links[tile]
+    if move < Move.TELEPORT and road.head == NONE and popcount(links) == 1 and links & road.home and road.chased:
+        road.level[tile], road.trail[tile] = road.level[lowest(links)] + 1, road.trail[lowest(links)] | 1 << tile
+        road.home = road.mapped = road.home | 1 << tile
+    else:
+        survey(view, road)
 
 
 def _map_from(view: View, road: Road, root: int, level: int, beyond: int) -> int:

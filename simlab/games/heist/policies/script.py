@@ -5,7 +5,7 @@ from simlab.games.heist.choices import can_draw
 from simlab.games.heist.moves import Move, barrier_move
 from simlab.games.heist.policies.errands import idle, pave, walk_on, walk_to
 from simlab.games.heist.policies.plan import Line, extend, imagine
-from simlab.games.heist.policies.road import FAR, Road, level_of, survey
+from simlab.games.heist.policies.road import FAR, Road, level_of, survey_again
 from simlab.games.heist.policies.stance import Care, Stance, paving_cost, walk_cost
 from simlab.games.heist.policies.work import NEAR_GOAL, find_work, is_last_to_pass, nearest_crystals
 from simlab.games.heist.settings import Role
@@ -21,17 +21,17 @@ def play_out(rules: Rules, view: View, road: Road, stance: Stance, line: Line) -
         extend(line, move)
         imagine(rules, view, move)
         if Move.PLACE <= move < Move.TRADE:
-            _survey_again(view, road, stance)
+            _follow_road(view, road, stance, move)
         elif Move.BARRIER <= move < Move.SEARCH:
             stance.barrier = NONE
         elif Move.SEARCH <= move < Move.PLACE:
             stance.searching = False
 
 
-def _survey_again(view: View, road: Road, stance: Stance) -> None:
+def _follow_road(view: View, road: Road, stance: Stance, move: int) -> None:
     """A new tile may lengthen the road, and the stance keeps its distance from the IDPD."""
     before = road.idpd_level
-    survey(view, road)
+    survey_again(view, road, move)
     if max(before, road.idpd_level, stance.line) < FAR:
         stance.line += road.idpd_level - before
         stance.barrier = max(NONE, stance.barrier + road.idpd_level - before) if stance.barrier != NONE else NONE
@@ -58,10 +58,9 @@ def _reserve(rules: Rules, view: View, road: Road, stance: Stance) -> int:
     for later in range(1, SEATS + 1):
         seat = (view.seat + later) % SEATS
         role = view.role[seat]
-        has_task = (role == Role.SHIELD) & (stance.barrier != NONE) | (role == Role.DETECTOR) & stance.searching & (
-            later < SEATS
-        )
-        duty = walk_cost(view, road, seat, stance.line) + has_task * rules.ability_cost[role]
+        bars = (role == Role.SHIELD) & (stance.barrier != NONE)
+        searches = (role == Role.DETECTOR) & stance.searching & (later < SEATS)
+        duty = walk_cost(view, road, seat, stance.line) + (bars | searches) * rules.ability_cost[role]
         total += duty + passed * (later < SEATS) if duty else 0
         passed = 0 if duty else passed + 1
     return int(view.pool) if stance.care != Care.WORK_EARLY and total else total

@@ -33,6 +33,7 @@ class Trials(Record):
 
     line = nested(Line)
     badness = int64()
+    crystals = int64(doc="The crystals held at the end of the latest line.")
 
 
 def choose(turn: Any) -> int:
@@ -57,17 +58,25 @@ def plan_pool(rules: Rules, view: View, trials: Trials) -> None:
     if stalling and trials.badness > rules.ap_pool:
         _try_stances(rules, view, road, held, True, trials)
     stuck = work <= trials.badness < _FATAL_ROLL and view.pool == rules.ap_pool and not crystals_to_fetch(view, road)
+    if stuck and not closing:  # only the Shield has anything left to do
+        trials.badness = _FATAL_ROLL * rules.die_sides
+        _try_stances(rules, view, road, held, False, trials)
+        stuck = trials.badness >= work + _POST_LEFT
     if stuck:
         trials.badness = _FATAL_ROLL * rules.die_sides
-        if not closing:
-            _try_stances(rules, view, road, held, False, trials)
-            if trials.badness < work + _POST_LEFT:
-                return
-            trials.badness = _FATAL_ROLL * rules.die_sides
-    # What is left may not fit in one pool, and then a crystal or more has to be collected a roll early.
-    for crystals in range(held + 1, SEATS + 1):
-        if (closing or stuck or (trials.badness >= _FATAL_ROLL and view.crystals)) and trials.badness > rules.ap_pool:
-            _try_stances(rules, view, road, crystals, False, trials)
+    if closing or stuck or (trials.badness >= _FATAL_ROLL and view.crystals):
+        _try_collecting(rules, view, road, trials)
+
+
+def _try_collecting(rules: Rules, view: View, road: Road, trials: Trials) -> None:
+    """What is left may not fit in one pool, and then a crystal or more has to be collected a roll early."""
+    for crystals in range(popcount(view.holders) + 1, SEATS + 1):
+        if trials.badness <= rules.ap_pool:
+            return
+        trials.crystals = 0
+        _try_stances(rules, view, road, crystals, False, trials)
+        if trials.crystals < crystals:
+            return
 
 
 def finds_win(rules: Rules, view: View, road: Road, work: int, line: Line) -> bool:
@@ -110,7 +119,7 @@ def _try(rules: Rules, view: View, road: Road, stance: Stance, trials: Trials) -
     """Play a stance out, keep its line if it is the best yet, and return its fatal rolls."""
     table, chart, line = spare(view), spare(road), blank(Line)
     play_out(rules, table, chart, stance, line)
-    fatal, badness = 0, -1
+    fatal, badness, trials.crystals = 0, -1, popcount(table.holders)
     if table.outcome != Outcome.WIN:
         fatal = fatal_rolls(rules, table, lifelines(table, chart))
         badness = _FATAL_ROLL * fatal + _unreadiness(rules, view, table, chart, stance)

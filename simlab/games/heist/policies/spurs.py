@@ -1,7 +1,5 @@
 """The crystals: where their tiles can lie, who fetches which, and so the work that a win still takes."""
 
-from typing import Any
-
 from simlab.games.heist.board import linked_to, open_sides
 from simlab.games.heist.policies.road import FAR, Road, level_of, trail_of
 from simlab.games.heist.settings import Role
@@ -13,25 +11,14 @@ SPUR = 2
 
 
 @inline
-def crystal_cards(counts: Any) -> int:
-    """The crystal tiles in a hand or in the deck."""
-    total = 0
-    for kind in range(SHAPES, 2 * SHAPES):
-        total += counts[kind]
-    return total
-
-
-@inline
 def crystals_to_lay(view: View, road: Road) -> int:
     return max(0, SEATS - popcount(view.holders) - popcount(view.crystals & road.mapped))
 
 
+@inline
 def crystals_to_fetch(view: View, road: Road) -> int:
     """How many crystal tiles have yet to come out of the deck."""
-    missing = crystals_to_lay(view, road)
-    for seat in range(SEATS):
-        missing -= crystal_cards(view.hand[seat])
-    return max(0, missing)
+    return int(max(0, crystals_to_lay(view, road) - view.hand_crystals))
 
 
 def work_left(rules: Rules, view: View, road: Road) -> int:
@@ -51,7 +38,7 @@ def _fetching(rules: Rules, view: View, road: Road) -> int:
     if not missing:
         return 0
     # Most drawn tiles have to be laid to make room, so a draw counts double.
-    by_drawing = 2 * (view.deck_size + 1) // (crystal_cards(view.deck) + 1)
+    by_drawing = 2 * (view.deck_size + 1) // (view.deck_crystals + 1)
     searching, room = rules.ability_cost[Role.DETECTOR] <= min(by_drawing, rules.ap_pool), 0
     for seat in range(SEATS):
         room += rules.hand_limit - view.hand_size[seat] if not searching or view.role[seat] == Role.DETECTOR else 0
@@ -66,7 +53,7 @@ def crowding(view: View, road: Road, to_lay: int) -> int:
     takers = layers = 1 << GOAL
     for seat in range(SEATS):
         takers |= 0 if view.holders >> seat & 1 else trail_of(view, road, seat)
-        searches = view.role[seat] == Role.DETECTOR and crystal_cards(view.deck) > 0
+        searches = view.role[seat] == Role.DETECTOR and view.deck_crystals > 0
         layers |= trail_of(view, road, seat) if searches or view.hand_kinds[seat] >> SHAPES else 0
     best, level, nearest = SPUR * SEATS * SEATS, 1, SEATS * SEATS
     found = ring = view.links[GOAL] & road.home
@@ -84,9 +71,12 @@ def crowding(view: View, road: Road, to_lay: int) -> int:
 
 def detours(view: View, road: Road) -> int:
     """The extra steps that the crystals on the table take, each fetched by the player who passes nearest."""
-    total, free = 0, ~view.holders
     crystals = view.crystals & road.mapped
-    while crystals:
+    near = crystals & view.links[GOAL] & ~road.chased  # everyone passes GOAL, so these need no sharing out
+    wanted = SEATS - popcount(view.holders)
+    total, wanted = SPUR * min(wanted, popcount(near)), wanted - popcount(near)
+    crystals, free = crystals & ~near, ~view.holders
+    while crystals and wanted > 0:
         trail, crystals = road.trail[lowest(crystals)], drop_lowest(crystals)
         best, taker = FAR << 8, NONE
         for seat in range(SEATS):
@@ -96,7 +86,7 @@ def detours(view: View, road: Road) -> int:
                 best, taker = cost, seat
         if taker != NONE:
             total += SPUR * (best >> 8)
-            free &= ~(1 << taker)
+            free, wanted = free & ~(1 << taker), wanted - 1
     return total
 
 

@@ -64,7 +64,8 @@ def is_last_to_pass(view: View, road: Road) -> bool:
     """Whether someone would have to come back for a crystal if the player in turn walked on."""
     here = view.position[view.seat]
     ahead = view.links[here] & trail_of(view, road, view.seat)
-    if not ahead or not view.links[here] & ~ahead & ~road.chased or view.holders >> view.seat & 1:
+    branches = view.links[here] & ~ahead & ~road.chased & view.face_up
+    if not (ahead and branches and view.crystals) or view.holders >> view.seat & 1:
         return False
     return _detours_from(view, road, lowest(ahead)) > detours(view, road)
 
