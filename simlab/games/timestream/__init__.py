@@ -8,6 +8,7 @@ from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.policies.casual import casual
+from simlab.games.timestream.policies.expert import Race, expert, peek
 from simlab.games.timestream.policies.memory import Memory
 from simlab.games.timestream.policies.mistakes import mistake
 from simlab.games.timestream.policies.skilled import skilled
@@ -36,9 +37,12 @@ GAME = Game(
     policies=[
         Policy("casual", casual, "A first game: gathers, and intervenes where a needed red was seen.", cost=0.5),
         Policy("skilled", skilled, "Weighs cascades, Ends, hands and the machine's health, with no search."),
+        Policy("expert", expert, "Tries moves out by playing on in imagined worlds.", cost=300),
+        Policy("oracle", expert, "The expert, with every tile's reds known.", cost=250, peek=peek),
     ],
     default_policy="skilled",
     memory=Memory,
+    scratch=Race,
     mistake=mistake,
     reshuffle=reshuffle,
     causes=CAUSES,

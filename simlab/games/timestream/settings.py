@@ -44,5 +44,12 @@ SETTINGS = (
     Ruling("cache_direction", ("later", "earlier"), "Where a player 'ahead of you' is, for Cache Resources."),
     Ruling("paradox_timing", ("next_round", "immediate"), "When a drawn Paradox can first be active."),
     Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),
-    Knob("search_budget", 100, 1, 100_000, "The imagined games that `expert` may play for a decision.", policy=True),
+    Knob(
+        "search_budget",
+        1000,
+        1,
+        1_000_000,
+        "The imagined moves that `expert` spends on a turn of the table.",
+        policy=True,
+    ),
 )

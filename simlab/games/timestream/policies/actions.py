@@ -1,9 +1,10 @@
-"""What `skilled` does in phase 2. Each function gives a move and its worth."""
+"""What `skilled` does in phase 2."""
 
 from simlab.games.timestream.choices import open_actions, receivers
 from simlab.games.timestream.moves import Move, cache
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import covering, path_from, shield, spare_slot, symbols_in
+from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.policies.prospects import Prospects
 from simlab.games.timestream.queries import dangerous, end_of, era_of, has, researchable, slot_blacks, tiles_of
@@ -27,7 +28,7 @@ def most_curious(outlook: Outlook, tiles: int, watched: int) -> Option:
     return best
 
 
-def _gather(rules: Rules, view: View, mine: Prospects) -> Option:
+def _gather(rules: Rules, view: View, mine: Prospects) -> float:
     place, held = view.place[view.seat], view.held[view.seat]
     worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < rules.hand_limit)
     for tile in range(place + 1, end_of(era_of(place))):
@@ -35,7 +36,7 @@ def _gather(rules: Rules, view: View, mine: Prospects) -> Option:
     worth += w.GATHER_FUEL * mine.upkeep * (held == 0)
     if view.injured[view.seat] and has(dangerous(view), place) and not _has_company(rules, view):
         worth = 0.0
-    return Move.GATHER, worth + 1e-6
+    return worth + 1e-6
 
 
 def _has_company(rules: Rules, view: View) -> bool:
@@ -43,40 +44,42 @@ def _has_company(rules: Rules, view: View) -> bool:
     return view.turns_begun < rules.players and view.place[view.order[view.turns_begun]] == view.place[view.seat]
 
 
-def _rest(rules: Rules, view: View, mine: Prospects) -> Option:
+def _rest(view: View, mine: Prospects) -> float:
     place = view.place[view.seat]
     share = w.REST_EXPOSED if has(dangerous(view), place) else w.REST_HAND
-    return Move.REST, w.REST * mine.future + share * (mine.best + w.GATHER_ROOM * view.held[view.seat])
+    ahead = 0.0
+    for tile in range(place + 1, end_of(era_of(place))):
+        ahead = max(ahead, mine.ready[tile])
+    worth = w.REST * mine.future + share * (max(mine.best * mine.future, ahead) + w.REST_CARD * view.held[view.seat])
+    return worth
 
 
-def _intervene(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> Option:
+def _intervene(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> float:
     tile = view.place[view.seat]
-    needs, worth = outlook.needs[tile], outlook.worth[tile]
-    if needs & ~mine.symbols == 0:
-        worth += w.GAMBLE * outlook.wins[tile] * (1 - mine.future) + 100 * (outlook.wins[tile] == 1)
-        worth += w.ALTER * (worth > 0)
-    elif needs & mine.symbols and worth > 0:
-        share = w.SOFTEN * mine.future
-        for other in range(rules.players):
-            follows = other != view.seat and has(path_from(view.place[other]), tile)
-            if follows and needs & ~mine.symbols & ~symbols_in(rules, view, other) == 0:
-                share = w.SOFTEN_FOLLOWED
-        worth *= share
-    else:
-        worth = 0.0
-    return (Move.INTERVENE + covering(rules, view, view.seat, needs) if worth > 0 else Move.WAIT), worth
+    short, worth = outlook.needs[tile] & ~mine.symbols, outlook.worth[tile]
+    if not short:
+        worth += w.GAMBLE * outlook.wins[tile] * (1 - mine.future) + w.SURE_WIN * has(outlook.winners, tile)
+        return worth + w.ALTER * (worth > 0)
+    for other in range(rules.players):
+        follows = other != view.seat and has(path_from(view.place[other]), tile)
+        if follows and short & ~symbols_in(rules, view, other) == 0:
+            return w.SOFTEN_FOLLOWED * worth
+    return w.SOFTEN * mine.future * worth
 
 
-def _protect(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> Option:
+def _weigh_protection(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
     tile = view.place[view.seat]
     era = era_of(tile)
     if rules.support_modified and outlook.keepers & tiles_of(era) & ~view.altered == 0:
+        # Under this ruling a card that shows one of the End's blacks makes the tile support it.
         for slot in range(view.held[view.seat]):
             if slot_blacks(rules, view, view.seat, slot) & view.printed[end_of(era)] & ~view.intervention[tile]:
-                return Move.PROTECT + (1 << slot), w.END_LOST
+                offer(options, Move.PROTECT + (1 << slot), w.END_LOST)
+                return
     if has(outlook.wards, tile) and mine.symbols & ~outlook.threat[era]:
-        return Move.PROTECT + (1 << shield(rules, view, outlook, view.seat, tile)), outlook.guard[era] + w.ALTER
-    return Move.WAIT, 0.0
+        offer(
+            options, Move.PROTECT + (1 << shield(rules, view, outlook, view.seat, tile)), outlook.guard[era] + w.ALTER
+        )
 
 
 def wanted_by(rules: Rules, view: View, outlook: Outlook, other: int, symbols: int) -> Option:
@@ -91,8 +94,8 @@ def wanted_by(rules: Rules, view: View, outlook: Outlook, other: int, symbols: i
     return best if best[0] else (0, 0.0)
 
 
-def _cache(rules: Rules, view: View, outlook: Outlook, mine: Prospects, to_beat: float) -> Option:
-    seat, best = view.seat, (Move.WAIT + 0, 0.0)
+def _weigh_caches(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
+    seat = view.seat
     others = receivers(rules, view, seat)
     while others:
         other = lowest(others)
@@ -100,35 +103,34 @@ def _cache(rules: Rules, view: View, outlook: Outlook, mine: Prospects, to_beat:
         short, worth = wanted_by(rules, view, outlook, other, mine.symbols)
         if view.place[other] == view.machine and view.held[other] == 0:
             worth = max(worth, w.CACHE_FUEL * mine.upkeep)
-        if worth - w.CACHE_COST > to_beat:
+        if worth - w.CACHE_COST > options.most:
             rest = ~(covering(rules, view, seat, short) if short else 0) & (1 << view.held[seat]) - 1
             if rest:
                 slot, loss = spare_slot(rules, view, outlook, seat, mine.future, rest)
-                best = _better(best, (cache(other, slot), worth - w.CACHE_COST - loss))
-    return best
+                offer(options, cache(other, slot), worth - w.CACHE_COST - loss)
 
 
-def choose_action(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
+def weigh_actions(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
     seat = view.seat
     place, actions = view.place[seat], open_actions(rules, view, seat)
-    best = (Move.WAIT + 0, 0.0)
+    offer(options, Move.WAIT, 0.0)
     if has(actions, Bar.GATHER):
-        best = _better(best, _gather(rules, view, mine))
+        offer(options, Move.GATHER, _gather(rules, view, mine))
     if has(actions, Bar.RESEARCH):
         tile, worth = most_curious(outlook, researchable(view, place), mine.watched)
-        best = _better(best, (Move.RESEARCH + tile, w.RESEARCH * mine.future * worth))
+        offer(options, Move.RESEARCH + tile, w.RESEARCH * mine.future * worth)
     if has(actions, Bar.REST):
-        best = _better(best, _rest(rules, view, mine))
-    if has(actions, Bar.INTERVENE):
-        best = _better(best, _intervene(rules, view, outlook, mine))
+        offer(options, Move.REST, _rest(view, mine))
+    if has(actions, Bar.INTERVENE) and outlook.needs[place] & mine.symbols:
+        slots = covering(rules, view, seat, outlook.needs[place])
+        offer(options, Move.INTERVENE + slots, _intervene(rules, view, outlook, mine))
     if has(actions, Bar.PROTECT):
-        best = _better(best, _protect(rules, view, outlook, mine))
-    if has(actions, Bar.REPAIR) and mine.upkeep > best[1]:
+        _weigh_protection(rules, view, outlook, mine, options)
+    if has(actions, Bar.REPAIR):
         slot, loss = spare_slot(rules, view, outlook, seat, mine.future)
-        best = _better(best, (Move.REPAIR + slot, mine.upkeep - loss))
+        offer(options, Move.REPAIR + slot, mine.upkeep - loss)
     if has(actions, Bar.SACRIFICE) and has(outlook.regrets, place):
         slot, _ = spare_slot(rules, view, outlook, seat, mine.future)
-        best = _better(best, (Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + 100 * (outlook.wins[place] == 1)))
+        offer(options, Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + w.SURE_WIN * has(outlook.winners, place))
     if has(actions, Bar.CACHE):
-        best = _better(best, _cache(rules, view, outlook, mine, best[1]))
-    return best[0]
+        _weigh_caches(rules, view, outlook, mine, options)

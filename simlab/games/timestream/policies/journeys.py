@@ -5,11 +5,14 @@ from simlab.games.timestream.choices import destinations
 from simlab.games.timestream.moves import Move
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import symbols_in
+from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.policies.prospects import Prospects
 from simlab.games.timestream.queries import dangerous, end_of, has
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
 from simlab.kit import blank, float64
+
+_NEVER = 1000.0
 
 
 class Appeal(kit.Record):
@@ -31,6 +34,7 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     for tile in range(end - 1, ROW * era - 1, -1):
         ready = max(mine.ready[tile] + w.SECOND_TILE * ready, delay * ready)
         sights = outlook.curiosity[tile] * (not has(mine.watched, tile)) + w.SIGHT_DELAY * sights
+        appeal.of[tile] += w.SURE_WIN * (mine.ready[tile] > 0) * has(outlook.winners, tile)
         appeal.of[tile] += anywhere + ready + w.HOPE * hoped + w.SIGHT * future * sights
         # Each round of the walk is one more draw for every tile still ahead.
         fade = w.HOPE_DELAY * future + w.DELAY_STRANDED * (1 - future)
@@ -82,28 +86,32 @@ def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, ap
             appeal.of[view.place[other]] += w.COMPANY
 
 
-def choose_journey(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
+def _homeward(view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, tending: float) -> float:
+    """The worth of going back to the machine, which is mostly that of leaving it again."""
+    if view.health + (view.held[view.seat] > 0) <= has(dangerous(view), view.machine):
+        return -_NEVER
+    elsewhere = 0.0
+    for place in range(PLACES):
+        elsewhere = max(elsewhere, appeal.of[place])
+    onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * elsewhere
+    return appeal.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
+
+
+def weigh_journeys(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
     place, appeal = view.place[view.seat], blank(Appeal)
     if destinations(view, view.seat) == 0:
-        return Move.STAY
+        offer(options, Move.STAY, 0.0)
+        return
     _rate_places(rules, view, outlook, mine, appeal)
     tending = _tending(rules, view, mine)
-    if place == view.machine:
-        appeal.of[place] += tending
-    best = 0
-    for other in range(1, PLACES):
-        best = other if appeal.of[other] > appeal.of[best] else best
-    if place != view.machine:
-        # Going back is no use unless the machine then lasts to the next round.
-        lasts = view.health + (view.held[view.seat] > 0) > has(dangerous(view), view.machine)
-        onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * appeal.of[best]
-        home = appeal.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
-        best = (
-            view.machine
-            if lasts and home > appeal.of[place] and outlook.wins[place] * (mine.ready[place] > 0) < 1
-            else place
-        )
-    if best == LAST_PLACE and view.missing and _finish_is_near(rules, view, outlook):
+    if outlook.winners and view.missing and _finish_is_near(rules, view, outlook):
         # Whoever is in the Apocalypse when it is removed loses.
-        best = LAST_PLACE - 1 if place == view.machine else place
-    return Move.STAY if best == place else Move.TRAVEL + best
+        appeal.of[LAST_PLACE] = -_NEVER
+    if place != view.machine:
+        offer(options, Move.STAY, appeal.of[place])
+        offer(options, Move.TRAVEL + view.machine, _homeward(view, outlook, mine, appeal, tending))
+        return
+    offer(options, Move.STAY, appeal.of[place] + tending)
+    for other in range(PLACES):
+        if other != place:
+            offer(options, Move.TRAVEL + other, appeal.of[other])

@@ -27,7 +27,6 @@ class Outlook(kit.Record):
     leads = int64(doc="The tiles worth seeing.")
     winners = int64(doc="The tiles at which a change is expected to win the game.")
     unsourced = int64(doc="The missing symbols that no seen target shows.")
-    blocked = float64(doc="The share of worlds in which some missing red is on no tile that can be spared.")
     worth = float64(PLACES, doc="Of altering an unaltered tile, or of a Sacrifice on an altered one.")
     wins = float64(PLACES, doc="The chance that this wins the game.")
     curiosity = float64(PLACES, doc="The worth of seeing each tile.")
@@ -132,6 +131,20 @@ def _choose_tiles(view: View, outlook: Outlook, possible: int) -> float:
     return best
 
 
+def _raise_stakes(outlook: Outlook) -> None:
+    """When only small gains are left, they are all that can win the game, and must outweigh the chores."""
+    most, tiles = max(outlook.guard[0], outlook.guard[1], outlook.guard[2]), outlook.targets | outlook.regrets
+    for tile in range(PLACES):
+        most = max(most, outlook.worth[tile] * has(tiles, tile), outlook.curiosity[tile] * w.RESEARCH)
+    if 0 < most < w.LEAST_STAKE:
+        factor = w.LEAST_STAKE / most
+        for tile in range(PLACES):
+            outlook.worth[tile] *= factor
+            outlook.curiosity[tile] *= factor
+        for era in range(ERAS):
+            outlook.guard[era] *= factor
+
+
 def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
     trials, scores = blank(Trials), blank(Scores)
     possible, tiles = _survey(rules, view, outlook), TILES
@@ -140,8 +153,6 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
     while tiles:
         _judge(view, outlook, scores, lowest(tiles))
         tiles = drop_lowest(tiles)
-    for trial in range(UNCHANGED, TRIALS):
-        outlook.blocked += (trials.missing[0, trial] & ~trials.reserve[trial] != 0) / WORLDS
     best = _choose_tiles(view, outlook, possible)
     tiles = possible & view.known & ~outlook.targets
     while tiles:
@@ -151,6 +162,7 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
         gain = w.GUARD * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.GUARD_RIVAL * best
         if gain > 0 and view.missing:
             _weigh_guards(rules, view, outlook, trials, tile, gain)
+    _raise_stakes(outlook)
 
 
 @inline

@@ -91,6 +91,8 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     # With nothing left to try, repairs would only put off the loss.
     if view.health and outlook.targets | outlook.regrets | outlook.wards | outlook.leads:
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
+        margin = view.health - has(dangerous(view), view.machine)
+        mine.upkeep += (w.BRINK + w.BRINK_PER_SEAT * (rules.players - 1)) / (1 + w.BRINK_FADE * margin**2)
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0
     for other in range(rules.players):

@@ -3,9 +3,10 @@
 from simlab.games.timestream.choices import partners
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
 from simlab.games.timestream.policies import weights as w
-from simlab.games.timestream.policies.actions import choose_action, most_curious, wanted_by
+from simlab.games.timestream.policies.actions import most_curious, wanted_by, weigh_actions
 from simlab.games.timestream.policies.hands import covering, path_from, spare_slot, symbols_in
-from simlab.games.timestream.policies.journeys import choose_journey
+from simlab.games.timestream.policies.journeys import weigh_journeys
+from simlab.games.timestream.policies.options import Options
 from simlab.games.timestream.policies.outlook import Outlook, refresh
 from simlab.games.timestream.policies.prospects import Prospects, future_of, machine_life, ready_for, size_up
 from simlab.games.timestream.policies.study import STEP_WORTH
@@ -101,9 +102,9 @@ def _choose_gift(rules: Rules, view: View, outlook: Outlook) -> int:
     return Move.GIFT + (1 << spare_slot(rules, view, outlook, view.seat, 1.0)[0])
 
 
-def skilled_move(rules: Rules, view: View, outlook: Outlook) -> int:
+def skilled_move(rules: Rules, view: View, outlook: Outlook, options: Options) -> int:
     """A legal move, found without the list of them, so that a search can play on at full speed."""
-    seat, stage = view.seat, view.stage
+    seat, stage, options.count = view.seat, view.stage, 0
     if stage == Stage.MODE:
         return _choose_mode(rules, view)
     if stage == Stage.TEST:
@@ -125,9 +126,11 @@ def skilled_move(rules: Rules, view: View, outlook: Outlook) -> int:
     if borrowed != NONE:
         return borrowed
     if stage == Stage.TRAVEL:
-        return choose_journey(rules, view, outlook, mine)
-    return choose_action(rules, view, outlook, mine)
+        weigh_journeys(rules, view, outlook, mine, options)
+    else:
+        weigh_actions(rules, view, outlook, mine, options)
+    return options.best
 
 
 def skilled(turn: Turn) -> int:
-    return skilled_move(turn.rules, turn.view, turn.memory.outlook)
+    return skilled_move(turn.rules, turn.view, turn.memory.outlook, blank(Options))
