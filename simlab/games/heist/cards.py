@@ -19,7 +19,8 @@ _WORDS = {
     "all": tuple(Side),
     "and": (),
 }
-_WORD = re.compile("|".join(sorted(_WORDS, key=len, reverse=True)))
+_LETTER = re.compile("|".join(word for word in _WORDS if len(word) == 1))
+_WHOLE_WORD = re.compile("|".join(word for word in _WORDS if len(word) > 1))
 _LANDMARKS = ("start", "goal")
 _EXITS = Column("exits", "The sides that have an exit: letters such as NS or NESW, or words such as north, east.")
 _SAMPLE_EXITS = ("N", "NS", "NE", "NES", "NESW")
@@ -67,8 +68,8 @@ def _landmark(name: str, table: Sequence[Row], problems: Problems) -> int:
 def _read_exits(row: Row, problems: Problems) -> int:
     """A bit for each side that the row names, or 0 if there is a problem."""
     words = re.split(r"[_,.;/+|&]+", fold(row["exits"]))
-    sides = [side for word in words for part in _WORD.findall(word) for side in _WORDS[part]]
-    if strange := next((word for word in words if _WORD.sub("", word)), None):
+    sides = [side for word in words for part in _parts(word) for side in _WORDS[part]]
+    if strange := next((word for word in words if word and not _parts(word)), None):
         hint = f" Did you mean '{guess}'?" if (guess := nearest(strange, [w for w in _WORDS if len(w) > 3])) else ""
         fault = f"'{strange}' is not a side.{hint} Use the letters N, E, S and W, or north, east, south and west."
     elif not sides:
@@ -79,6 +80,11 @@ def _read_exits(row: Row, problems: Problems) -> int:
         return sum(1 << side for side in sides)
     problems.add(row, "exits", fault)
     return 0
+
+
+def _parts(word: str) -> list[str]:
+    """A run of letters or of whole words, split up. A mix is no list of sides: `stop` is not south and top."""
+    return next((part.findall(word) for part in (_LETTER, _WHOLE_WORD) if not part.sub("", word)), [])
 
 
 def advise(deck: Deck) -> list[str]:

@@ -6,6 +6,7 @@ from simlab.games.heist.moves import Move, barrier_move
 from simlab.games.heist.policies.errands import idle, pave, walk_on, walk_to
 from simlab.games.heist.policies.plan import Line, extend, imagine
 from simlab.games.heist.policies.road import FAR, Road, level_of, survey_again
+from simlab.games.heist.policies.spurs import SPUR
 from simlab.games.heist.policies.stance import Care, Stance, paving_cost, walk_cost
 from simlab.games.heist.policies.work import NEAR_GOAL, find_work, is_last_to_pass, nearest_crystals
 from simlab.games.heist.settings import Role
@@ -41,14 +42,13 @@ def _follow_road(view: View, road: Road, stance: Stance, move: int) -> None:
 def _next_move(rules: Rules, view: View, road: Road, stance: Stance) -> int:
     duty = _duty(rules, view, road, stance)
     # Near GOAL, a player whose duty is to move on may have a crystal to lay or to take first.
-    if duty == NONE or (duty < Move.BARRIER and not road.unpaved and level_of(view, road, view.seat) <= NEAR_GOAL):
-        ap = view.pool - _reserve(rules, view, road, stance)
-        move = find_work(rules, view, road, stance, ap) if ap > 0 else NONE
-        if move != NONE:
-            return move
-    if duty != NONE:
+    if duty != NONE and (duty >= Move.BARRIER or road.unpaved or level_of(view, road, view.seat) > NEAR_GOAL):
         return duty
-    return Move.PASS if view.acted else idle(rules, view, road, stance.line)
+    ap = view.pool - _reserve(rules, view, road, stance)
+    move = find_work(rules, view, road, stance, ap) if ap > 0 else NONE
+    if move != NONE or duty != NONE:
+        return duty if move == NONE else move
+    return Move.PASS if view.acted else idle(rules, view, road, stance.line + (ap >= SPUR))
 
 
 @inline

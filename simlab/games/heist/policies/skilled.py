@@ -104,7 +104,7 @@ def _try_stances(rules: Rules, view: View, road: Road, crystals: int, rearguard:
             if gap == NO_BARRIER:
                 break
             tried |= 1 << gap - KEEP
-            for care in range(Care.LAY_NOTHING + (not road.unpaved)):
+            for care in range(Care.NO_LOOPS + (not road.unpaved)):
                 left = view.pool - take_stance(rules, view, road, bonus, die, gap, stance)
                 stance.care = care
                 stance.searching = can_search and care == Care.WORK_EARLY and left >= rules.ability_cost[Role.DETECTOR]

@@ -18,7 +18,7 @@ class Care(IntEnum):
 
     WORK_EARLY = 0
     DUTIES_FIRST = 1
-    LAY_NOTHING = 2
+    NO_LOOPS = 2
 
 
 class Stance(Record):

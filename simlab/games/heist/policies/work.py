@@ -39,8 +39,8 @@ def find_work(rules: Rules, view: View, road: Road, stance: Stance, ap: int) -> 
     avoid = 0 if holds or collects else view.crystals
     may_stray = level < stance.line or ap >= SPUR
     can_lay = view.hand_kinds[seat] > PLAIN and not road.unpaved and level <= NEAR_GOAL
-    if can_lay and crystals_to_lay(view, road) and stance.care != Care.LAY_NOTHING:
-        move = _lay_crystal(rules, view, road, avoid, may_stray and ap > 1)
+    if can_lay and crystals_to_lay(view, road):
+        move = _lay_crystal(rules, view, road, stance, avoid, may_stray and ap > 1)
     if move != NONE or holds or not view.crystals or road.unpaved:
         return _make_way(rules, view, road, avoid) if move == NONE else move
     stays = is_last_to_pass(view, road)
@@ -90,12 +90,18 @@ def _take_post(rules: Rules, view: View, road: Road) -> int:
     return step_to(view, steps)
 
 
-def _lay_crystal(rules: Rules, view: View, road: Road, avoid: int, may_walk: bool) -> int:
+def _lay_crystal(rules: Rules, view: View, road: Road, stance: Stance, avoid: int, may_walk: bool) -> int:
     """Lay a crystal tile as near to GOAL as there is room, going back for that if need be."""
     here, sites = view.position[view.seat], _sites(rules, view, road, avoid)
     if sites >> here & 1:
-        return lay_spur(rules, view, road, view.hand_kinds[view.seat] & ~PLAIN, SIDES)
-    return walk_to(rules, view, sites, avoid) if may_walk and not sites & road.trail[here] else NONE
+        most_neighbours = 1 if stance.care == Care.NO_LOOPS else SIDES
+        return lay_spur(rules, view, road, view.hand_kinds[view.seat] & ~PLAIN, most_neighbours)
+    if not may_walk or stance.care == Care.NO_LOOPS:
+        return NONE
+    if not sites & road.trail[here]:
+        return walk_to(rules, view, sites, avoid)
+    can_come_back = road.level[here] <= stance.line and stance.crystals == popcount(view.holders)
+    return walk_on(rules, view, road, avoid) if can_come_back else NONE
 
 
 def _sites(rules: Rules, view: View, road: Road, avoid: int) -> int:
