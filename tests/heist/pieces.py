@@ -3,7 +3,6 @@
 import csv
 import functools
 import random
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +11,12 @@ STANDIN = Path(__file__).parents[2] / "simlab" / "games" / "heist" / "data" / "s
 COMPASS = ("north", "east", "south", "west")
 OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
 CLOCKWISE = {"north": "east", "east": "south", "south": "west", "west": "north"}
+SIDE_NAMES = {
+    "north": ("up", "top", "↑"),
+    "east": ("right", "→"),
+    "south": ("down", "bottom", "↓"),
+    "west": ("left", "←"),
+}
 SHAPES = {
     "dead end": {"north"},
     "straight": {"north", "south"},
@@ -86,9 +91,12 @@ def shape_of(exits):
 
 
 def read_exits(cell):
-    """`NS`, `n s` and `North, South` are all the same two sides."""
-    by_letter = {side[0]: side for side in COMPASS}
-    return frozenset(by_letter[word[0]] for word in re.findall("north|east|south|west|[nesw]", cell.lower()))
+    """`NS`, `n s`, `North, South` and `top and bottom` are all the same two sides."""
+    text = cell.lower().replace("all", "nesw").replace("and", "")
+    for side, names in SIDE_NAMES.items():
+        for name in (side, *names):
+            text = text.replace(name, side[0].upper())
+    return frozenset(side for side in COMPASS if side[0] in text.lower())
 
 
 @dataclass(frozen=True)

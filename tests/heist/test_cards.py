@@ -43,7 +43,19 @@ def test_exits_are_read_however_they_are_spelt(cell):
     assert read(cell) == (exit_bits(read_exits(cell)), [])
 
 
-fragments = st.sampled_from([*"nNeEsSwW ,;/+-_|&\t\n.=0", "north", "East", "SOUTH", "west", "and", "nor", "\u017f"])
+@pytest.mark.parametrize("cell", ["top and left", "Up, LEFT", "↑←", "north-west", "northwest", "N.W."])
+def test_other_names_for_sides(cell):
+    assert read(cell) == (exit_bits({"north", "west"}), [])
+
+
+@pytest.mark.parametrize("cell", ["stop", "sand", "wall", "end", "none", "tee", "2"])
+def test_a_word_that_only_looks_like_sides_is_refused(cell):
+    assert read(cell)[1]
+
+
+fragments = st.sampled_from(
+    [*"nNeEsSwW ,;/+-_|&\t\n.=0→\u017f", "north", "East", "SOUTH", "west", "and", "nor", "top", "down", "left", "all"]
+)
 
 
 @examples(600)
@@ -67,7 +79,7 @@ def test_any_cell_is_read_rightly_or_refused(cell):
         ({"tiles": [tile(copies=300)]}, ["row 2", "copies", "300"]),
         ({"landmarks": [START]}, ["no row for goal"]),
         ({"landmarks": [START, GOAL, START]}, ["row 4", "already a row for start"]),
-        ({"tiles": [tile("up"), tile("EE", 39)], "landmarks": [GOAL]}, ["'up'", "twice", "69 tiles", "for start"]),
+        ({"tiles": [tile("over"), tile("EE", 39)], "landmarks": [GOAL]}, ["'over'", "twice", "69 tiles", "for start"]),
     ],
 )
 def test_a_bad_set_is_refused_with_every_cause(tables, words):

@@ -102,6 +102,8 @@ def view_of(game):
         "hand": [count_kinds(player.hand) for player in players],
         "deck": count_kinds(game.deck),
         "deck_size": len(game.deck),
+        "deck_crystals": sum(card.crystal for card in game.deck),
+        "hand_crystals": sum(card.crystal for player in players for card in player.hand),
         "face_up": bits(number[cell] for cell, tile in game.grid.items() if tile.face_up),
         "crystals": bits(number[cell] for cell, tile in game.grid.items() if tile.has_crystal),
         "crystal_tiles": bits(number[cell] for cell, tile in game.grid.items() if tile.shows_crystal),
