@@ -28,8 +28,8 @@ class Side(IntEnum):
     WEST = 3
 
 
-DX = np.array([0, 1, 0, -1], np.int8)
-DY = np.array([1, 0, -1, 0], np.int8)
+DX = np.array([0, 1, 0, -1], np.int64)
+DY = np.array([1, 0, -1, 0], np.int64)
 
 
 class Shape(IntEnum):
