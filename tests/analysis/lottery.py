@@ -61,6 +61,10 @@ def careful(turn):
     return GAMBLE if turn.view.length == 0 and kit.roll(turn.rng, 4) == 1 else WORK
 
 
+def plain(turn):
+    return WORK
+
+
 def prepare(rules, settings, deck):
     if settings["edge"] > settings["ceiling"]:
         raise kit.SimlabError("edge is over the ceiling. Lower it.")

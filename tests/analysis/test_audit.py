@@ -69,6 +69,11 @@ def test_dead_and_dominant_actions_and_correlations(planted):
     assert "observed correlation" in " ".join(repr(planted).split())
 
 
+def test_an_action_that_only_the_strongest_policy_uses_is_noted():
+    findings = " ".join(audit(LOTTERY, policy=lottery.plain, games=1000, card_sets=0).findings)
+    assert "plain uses gamble and pray in under 1% of games. But careful does use gamble." in findings
+
+
 def test_the_ladder_has_impossible_deals_and_timeouts(planted):
     skill = planted.tables["skill"]
     assert skill["policy"].tolist() == ["random", "careful"]

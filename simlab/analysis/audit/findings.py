@@ -36,7 +36,7 @@ def findings(base: Variant, tables: Mapping[str, pd.DataFrame]) -> list[str]:
         _baseline(base, tables["baseline"].to_dict("records")[0]),
         *(" ".join(_group(group, [row for row in played if row["group"] == group])) for group in _GROUPS),
         _inert(base, played),
-        " ".join(_actions(tables["actions"].to_dict("records"))),
+        " ".join(_actions(base, tables["actions"].to_dict("records"))),
         " ".join(_skill(base, tables["skill"].to_dict("records"))),
         " ".join(_sets(base, played, tables["sets"])),
     ]
@@ -104,15 +104,16 @@ def _subject(row: Mapping[Any, Any]) -> str:
     return f"removing {row['value']} ({row['name']})" if row["group"] == "card" else str(row["change"])
 
 
-def _actions(rows: Rows) -> Iterator[str]:
+def _actions(base: Variant, rows: Rows) -> Iterator[str]:
     own = [row for row in rows if row["audited"]]
     dead = [row["action"] for row in own if row["status"] == "dead"]
     if dead:
         yield f"Dead actions: {own[0]['policy']} uses {listed(dead)} in under {DEAD_BELOW:.0%} of games."
-        # The random policy uses everything, which says nothing of an action's worth.
-        strongest = [row for row in rows if row["policy"] == rows[-1]["policy"] and not row["audited"]]
+        # A weak policy's use of an action says nothing of its worth, and nor does a cheat's.
+        best = [policy.label for policy in base.game.policies if not policy.peek][-1:]
+        strongest = [row for row in rows if row["policy"] in best]
         if alive := [row["action"] for row in strongest if row["action"] in dead and row["used_lo"] > DEAD_BELOW]:
-            yield f"But {rows[-1]['policy']} does use {listed(alive)}."
+            yield f"But {best[0]} does use {listed(alive)}."
         else:
             yield "That may be the policy's habit, and not the action's fault."
     for row in own:
