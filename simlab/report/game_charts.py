@@ -125,13 +125,12 @@ def _lengths(canvas: Canvas, axes: Axes, result: Result, variants: list[int]) ->
     marks.name_axis(canvas, axes, f"length in {unit}" + f", {step:,} to a step" * (step > 1), SHARE.name)
 
 
-def seats(result: Result, variant: int = 0) -> list[Chart]:
-    """None where the seats win and lose together."""
-    table = result.tables["seats"].query(f"variant == {variant}")
-    if result.manifest["game"]["cooperative"] or len(table) < 2:
+def seats(result: Result) -> list[Chart]:
+    """For a run whose seats compete."""
+    if result.manifest["game"]["cooperative"] or len(table := result.tables["seats"]) < 2:
         return []
     grid = Grid([Axis("seat", [f"seat {seat}" for seat in table["seat"]])], table[["rate", "lo", "hi"]].to_numpy().T)
-    return [grid_charts.lines(grid, Scale("win rate"), games_note(result.summary["games"].iloc[[variant]]))]
+    return [grid_charts.lines(grid, Scale("win rate"), games_note(result.summary["games"]))]
 
 
 def win_scale(result: Result) -> Scale:

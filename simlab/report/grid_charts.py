@@ -124,8 +124,7 @@ def heatmaps(grid: Grid, scale: Scale, note: str) -> Chart:
         slices, (across, down) = _slices(grid), grid.axes[:2]
         height = min(1.3 + 0.3 * len(down), 3.2 if len(slices) > 1 else 4.8)
         panels = canvas.panels(len(slices), height + 0.8 * (not across.numeric), 2 if down.numeric else 1)
-        flat = 0.005 * (value.min() == value.max())
-        shades = Normalize(value.min() - flat * (value.min() > 0), value.max() + flat * (value.max() != 1))
+        shades = _shades(value, float(np.nan_to_num(margin)), scale)
         for axes, (name, part) in zip(panels, slices, strict=True):
             image = marks.heatmap(canvas, axes, part, scale, shades, height)
             marks.name_axis(canvas, axes, across.name, down.name, name)
@@ -138,6 +137,14 @@ def heatmaps(grid: Grid, scale: Scale, note: str) -> Chart:
         scale.rule(bar.ax.xaxis, 4)
 
     return Chart(f"{_title(grid, scale)}, as a map", draw)
+
+
+def _shades(value: np.ndarray, margin: float, scale: Scale) -> Normalize:
+    """Differences as small as the intervals get only a small part of the scale, lest luck look like a pattern."""
+    top = 1 if scale.rate else math.inf
+    extent = min(max(np.ptp(value), 10 * margin, 0.01), top)
+    low = min(max((value.min() + value.max() - extent) / 2, 0), top - extent)
+    return Normalize(low, low + extent)
 
 
 def each_setting(grid: Grid, scale: Scale, note: str) -> Chart:

@@ -161,7 +161,7 @@ def heatmap(canvas: Canvas, axes: Axes, grid: Grid, scale: Scale, shades: Normal
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     texts = _cell_texts(value, scale, shades) if value.size <= 600 and (height - 1.2) / len(down) > 0.14 else []
-    size = min(SMALL, 0.85 * SMALL * room / len(across) / max(span(text, SMALL) for text in texts)) if texts else 0
+    size = min(SMALL, 0.78 * SMALL * room / len(across) / max(span(text, SMALL) for text in texts)) if texts else 0
     if size >= 7:
         for ((y, x), number), text in zip(np.ndenumerate(value), texts, strict=True):
             axes.text(
@@ -179,6 +179,9 @@ def _cell_texts(value: np.ndarray, scale: Scale, shades: Normalize) -> list[str]
 
 
 def _contours(axes: Axes, value: np.ndarray, scale: Scale, shades: Normalize) -> None:
+    from scipy import ndimage
+
+    value = ndimage.uniform_filter(value, [1 + 2 * (side // 60) for side in value.shape])  # a fine grid's would fray
     levels = [n for n in ticker.MaxNLocator(5).tick_values(value.min(), value.max()) if value.min() < n < value.max()]
     colours = ["black" if shades(level) > 0.45 else "white" for level in levels]
     lines = axes.contour(value, levels, colors=colours, linewidths=0.7)
@@ -190,7 +193,10 @@ def _name_cells(ruler: Ruler, axis: Axis, length: float, longest: float) -> floa
     across = ruler.axis_name == "x"  # type: ignore[attr-defined]
     widest = min(longest, max(span(name, SMALL) for name in axis.labels[:: math.ceil(len(axis) / 50)]))
     turned = across and not axis.numeric and (widest + 0.1) * len(axis) > length
-    places = range(0, len(axis), math.ceil(len(axis) * (widest + 0.1 if across and not turned else 0.17) / length))
+    crowding = len(axis) * (widest + 0.1 if across and not turned else 0.17) / length
+    places = range(
+        0, len(axis), next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power >= crowding)
+    )
     names = labels(map(axis.labels.__getitem__, places), longest, 1, SMALL)
     ruler.set_ticks(places, names, size=SMALL, rotation=90 * turned)
     return widest

@@ -1,0 +1,68 @@
+import os
+import shutil
+
+import pytest
+
+import simlab
+from tests.conftest import PIG
+
+
+@pytest.fixture(scope="session")
+def saved(tmp_path_factory):
+    """A small result of each kind, loaded from its folder."""
+    root = tmp_path_factory.mktemp("results")
+    asks = {
+        "run": lambda **rest: simlab.run("heist", games=200, settings={"idpd_bonus": 1}, **rest),
+        "sweep": lambda **rest: simlab.sweep(PIG, {"goal": "10..50:10", "hold_at": [5, 20]}, games=200, **rest),
+        "compare": lambda **rest: simlab.compare(PIG, {"goal": 20}, {"goal": 50}, games=200, **rest),
+        "tune": lambda **rest: simlab.tune(PIG, {"length": 8}, {"goal": "20..60:10"}, games=200, **rest),
+        "audit": lambda **rest: simlab.audit("heist", games=40, settings={"idpd_bonus": 1}, card_sets=3, **rest),
+    }
+
+    def result(kind):
+        if not (root / kind).exists():
+            asks[kind](threads=1, out=root / kind)
+        return simlab.load(root / kind)
+
+    return result
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found on PATH.")
+    from playwright.sync_api import sync_playwright
+
+    flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=flags)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page offline. The test fails if the page complains, or asks for anything but itself."""
+    contexts, trouble = [], []
+
+    def open_page(path, width=1000, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, offline=True, **options))
+        page, address = contexts[-1].new_page(), path.as_uri()
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(error.message))
+        page.on("request", lambda r: r.url == address or r.url.startswith("data:") or trouble.append(r.url))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def quickly(monkeypatch):
+    """Leaves out the figures, which take most of a report's time."""
+    monkeypatch.setattr("simlab.report.page._figures", lambda result: [])

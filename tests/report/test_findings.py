@@ -1,0 +1,83 @@
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import simlab
+from simlab.report.findings import bounds_together
+from simlab.report.text import percent, percent_range
+from tests.conftest import PIG
+from tests.report.made_up import made_up
+
+
+def said(*arguments, **options):
+    return " ".join(made_up(*arguments, **options).findings)
+
+
+def test_a_run_leads_with_its_win_rate(saved):
+    result = saved("run")
+    row = result.summary.iloc[0]
+    interval = percent_range(row["win_lo"], row["win_hi"])
+    assert result.findings[0] == (
+        f"In 200 games with the policy skilled, the team won {percent(row['win_rate'])} (95% interval {interval})."
+    )
+
+
+def test_a_seat_is_favoured_only_when_the_games_show_it():
+    assert "Seat 1 wins more often than seat 2" in simlab.run(PIG, games=500, settings={"goal": 1}).findings[1]
+    assert "no clear advantage" in simlab.run(PIG, games=5, settings={"goal": 1}).findings[1]
+
+
+def test_timeouts_are_told():
+    findings = simlab.run("heist", games=20, settings={"max_pools": 1}, threads=1).findings
+    assert any(finding.startswith("20 games timed out: 100.0%") for finding in findings)
+
+
+def test_the_bounds_are_exact_ones_at_a_share_of_the_risk():
+    hits = [0, 3, 50, 100]
+    exact = [stats.binomtest(k, 100).proportion_ci(1 - 0.05 / 4) for k in hits]
+    assert bounds_together(hits, 100)[1:].T == pytest.approx(np.array(exact))
+
+
+def test_settings_that_do_nothing_are_almost_never_said_to_matter():
+    """The best and the worst of 60 plain 95% intervals would be apart in about a third of these sweeps."""
+    sweeps = [made_up({"a": range(10), "b": range(6)}, lambda a, b: 0.5, 200, seed) for seed in range(30)]
+    claims = sum("too few to show that any two differ" not in sweep.findings[0] for sweep in sweeps)
+    naive = sum(sweep.summary["win_lo"].max() > sweep.summary["win_hi"].min() for sweep in sweeps)
+    assert claims <= 1 and naive >= 10
+
+
+@pytest.mark.parametrize(
+    ("rates", "expected"),
+    [
+        ([0.1, 0.3, 0.7, 0.9], r"rises from 10.0% \(.*?\) at a=0 to 90.0% .* passes 50% between a=1 and 2\."),
+        ([0.9, 0.51, 0.49, 0.1], r"falls from 90.0% .* passes 50% between a=0 and 3\."),
+        ([0.1, 0.4, 0.2, 0.1], r"rises and falls again with a: 10.0% .*, 40.0% \(.*?\) at a=1"),
+        ([0.4, 0.1, 0.4, 0.4], r"falls and rises again"),
+        ([0.0, 0.0, 0.0, 0.0], r"came out at 0.0% \(0.0-0.6%\) in all 4"),
+        ([0.1, 0.8, 0.81, 0.82], r"can't tell the highest from 2 other configurations, .* flattered by luck"),
+    ],
+)
+def test_the_shape_of_a_curve(rates, expected):
+    assert re.search(expected, said({"a": range(4)}, rates.__getitem__))
+
+
+def test_a_curve_that_crosses_twice_has_no_one_crossing():
+    assert "passes 50%" not in said({"a": range(3)}, [0.1, 0.9, 0.1].__getitem__)
+
+
+def test_an_effect_that_the_average_hides_is_found():
+    text = said({"a": [0, 1], "b": ["x", "y"]}, lambda a, b: 0.8 if a == (b == "x") else 0.2)
+    assert re.search(r"With b=[xy], the win rate (rises|falls)", text) and "Averaged" not in text
+
+
+def test_a_setting_is_called_idle_only_if_nothing_moved():
+    assert "the same at every value of b" in said({"a": [1, 8], "b": range(3)}, lambda a, b: a / 10)
+    text = said({"a": [1, 8], "b": range(3)}, lambda a, b: a / 10 + b / 500)
+    assert "neither show nor rule out an effect of b" in text
+
+
+def test_causes_are_ranked_only_when_they_differ_clearly():
+    assert "commonest cause of loss is caught" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.6)
+    assert "too close to rank" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.52)

@@ -1,0 +1,81 @@
+import re
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from tests.conftest import PIG, ROOT
+
+NOTEBOOKS = ROOT / "notebooks"
+
+
+@pytest.fixture
+def execute(tmp_path, monkeypatch):
+    """Runs a notebook and some more cells, and gives each code cell's source with its outputs."""
+    for variable in ("TMPDIR", "TEMP", "IPYTHONDIR", "JUPYTER_RUNTIME_DIR"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (here := tmp_path / "here").mkdir()
+
+    def run(name, *more):
+        notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4)
+        notebook.cells += map(nbformat.v4.new_code_cell, more)
+        NotebookClient(notebook, timeout=600, resources={"metadata": {"path": here}}).execute()
+        cells = [(cell.source, cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
+        assert not [out for _, outputs in cells for out in outputs if "Warning" in out.get("text", "")]
+        assert not list(here.iterdir())
+        return cells
+
+    return run
+
+
+def shown(outputs, kind):
+    return [output["data"][kind] for output in outputs if kind in output.get("data", {})]
+
+
+@pytest.mark.parametrize("name", ["tour", "saved_games", "sliders"])
+def test_a_notebook_is_kept_without_outputs_and_uses_only_public_names(name):
+    notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4)
+    nbformat.validate(notebook)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        assert not cell.outputs and cell.execution_count is None
+        assert not re.search(r"(from|import) simlab\.|\._[a-z]", cell.source)
+
+
+def test_the_tour_shows_each_figure_once_and_writes_a_report(execute, tmp_path):
+    cells = execute("tour", "import matplotlib.pyplot as plt\nplt.close(plt.figure())\nfirst.plot()")
+    figures = [len(shown(outputs, "image/png")) for source, outputs in cells if source.endswith(".plot()")]
+    assert figures == [1] * 5
+    assert len(list(tmp_path.glob("simlab-tour-*/tuned/report.html"))) == 1
+
+
+def test_saved_games_are_explored(execute):
+    cells = execute(
+        "saved_games", "assert win_rates(games, 'players')['wins'].tolist() == saved.summary['wins'].tolist()"
+    )
+    pages = [page for _, outputs in cells for page in shown(outputs, "text/html")]
+    assert sum("<table" in page for page in pages) >= 6 and sum(page.startswith("<iframe") for page in pages) == 1
+
+
+def test_moving_a_slider_plays_again_and_redraws(execute):
+    move = """
+picture, wins = bytes(bench.picture.value), bench.result.summary["wins"][0]
+bench.controls["players"].value = 4
+expected = simlab.run(GAME, games=GAMES, settings={"players": 4})
+assert bench.controls["machine_health"].value == 2 and bench.moved == {"players": 4}
+assert bench.result.summary["wins"][0] == expected.summary["wins"][0] != wins
+assert bytes(bench.picture.value) != picture and html.escape(expected.findings[0]) in bench.words.value
+bench.controls["without"].value = "<b>"
+assert bench.result is None and "Unknown" in bench.words.value and "&lt;b&gt;" in bench.words.value
+bench.reset(None)
+assert bench.controls["players"].value == 2 and bytes(bench.picture.value) == picture
+"""
+    others = f"""
+other = Bench("heist", 50)
+other.controls["edge_match"].value = "all"
+assert other.result.manifest["settings"]["edge_match"] == "all"
+own = Bench({PIG!r}, 50)
+own.controls["mistake_rate"].value = 0.25
+assert own.result.manifest["settings"]["mistake_rate"] == 0.25
+"""
+    cells = execute("sliders", move, others)
+    assert sum(len(shown(outputs, "application/vnd.jupyter.widget-view+json")) for _, outputs in cells) == 1
