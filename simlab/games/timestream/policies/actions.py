@@ -7,7 +7,7 @@ from simlab.games.timestream.policies.hands import covering, path_from, shield, 
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.policies.prospects import Prospects
-from simlab.games.timestream.queries import dangerous, end_of, era_of, has, researchable, slot_blacks, tiles_of
+from simlab.games.timestream.queries import dangerous, end_of, era_of, has, on_tile, researchable, slot_blacks, tiles_of
 from simlab.games.timestream.state import Bar, Rules, View
 from simlab.kit import drop_lowest, inline, lowest
 
@@ -31,6 +31,7 @@ def most_curious(outlook: Outlook, tiles: int, watched: int) -> Option:
 def _gather(rules: Rules, view: View, mine: Prospects) -> float:
     place, held = view.place[view.seat], view.held[view.seat]
     worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < rules.hand_limit)
+    worth *= 1.0 if on_tile(place) else w.GATHER_AT_END
     for tile in range(place + 1, end_of(era_of(place))):
         worth += w.GATHER_ON_PATH * mine.hope[tile]
     worth += w.GATHER_FUEL * mine.upkeep * (held == 0)
@@ -107,7 +108,7 @@ def _weigh_caches(rules: Rules, view: View, outlook: Outlook, mine: Prospects, o
             rest = ~(covering(rules, view, seat, short) if short else 0) & (1 << view.held[seat]) - 1
             if rest:
                 slot, loss = spare_slot(rules, view, outlook, seat, mine.future, rest)
-                offer(options, cache(other, slot), worth - w.CACHE_COST - loss)
+                offer(options, cache(other, slot), worth - w.CACHE_COST - w.CACHE_LOSS * mine.best - loss)
 
 
 def weigh_actions(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
@@ -127,8 +128,10 @@ def weigh_actions(rules: Rules, view: View, outlook: Outlook, mine: Prospects, o
     if has(actions, Bar.PROTECT):
         _weigh_protection(rules, view, outlook, mine, options)
     if has(actions, Bar.REPAIR):
-        slot, loss = spare_slot(rules, view, outlook, seat, mine.future)
-        offer(options, Move.REPAIR + slot, mine.upkeep - loss)
+        worth = w.REPAIR * mine.upkeep
+        # Choosing the card is slow, and only matters if the repair may be made.
+        slot, loss = spare_slot(rules, view, outlook, seat, mine.future) if worth > options.most else (0, 0.0)
+        offer(options, Move.REPAIR + slot, worth - loss)
     if has(actions, Bar.SACRIFICE) and has(outlook.regrets, place):
         slot, _ = spare_slot(rules, view, outlook, seat, mine.future)
         offer(options, Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + w.SURE_WIN * has(outlook.winners, place))

@@ -8,7 +8,7 @@ from simlab.games.timestream.policies.hands import symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.policies.prospects import Prospects
-from simlab.games.timestream.queries import dangerous, end_of, has
+from simlab.games.timestream.queries import dangerous, end_of, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
 from simlab.kit import blank, float64
 
@@ -29,7 +29,7 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
         behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
     room = rules.hand_limit - view.held[view.seat]
     appeal.of[end] = future * (w.LOOK_BACK * behind + w.END_DRAW * mine.draw[era] + w.END_ROOM * room)
-    anywhere = w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
+    anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
     ready, hopes, hoped, sights = 0.0, 0.0, 0.0, 0.0
     for tile in range(end - 1, ROW * era - 1, -1):
         ready = max(mine.ready[tile] + w.SECOND_TILE * ready, delay * ready)
@@ -86,7 +86,7 @@ def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, ap
             appeal.of[view.place[other]] += w.COMPANY
 
 
-def _homeward(view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, tending: float) -> float:
+def _homeward(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, tending: float) -> float:
     """The worth of going back to the machine, which is mostly that of leaving it again."""
     if view.health + (view.held[view.seat] > 0) <= has(dangerous(view), view.machine):
         return -_NEVER
@@ -94,6 +94,9 @@ def _homeward(view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, ten
     for place in range(PLACES):
         elsewhere = max(elsewhere, appeal.of[place])
     onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * elsewhere
+    onward += w.HOME_FULL * (view.held[view.seat] == rules.hand_limit) + w.HOME_OFF_TILE * on_tile(
+        view.place[view.seat]
+    )
     return appeal.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
 
 
@@ -109,7 +112,7 @@ def weigh_journeys(rules: Rules, view: View, outlook: Outlook, mine: Prospects, 
         appeal.of[LAST_PLACE] = -_NEVER
     if place != view.machine:
         offer(options, Move.STAY, appeal.of[place])
-        offer(options, Move.TRAVEL + view.machine, _homeward(view, outlook, mine, appeal, tending))
+        offer(options, Move.TRAVEL + view.machine, _homeward(rules, view, outlook, mine, appeal, tending))
         return
     offer(options, Move.STAY, appeal.of[place] + tending)
     for other in range(PLACES):

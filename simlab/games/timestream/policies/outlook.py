@@ -75,7 +75,8 @@ def _judge(view: View, outlook: Outlook, scores: Scores, tile: int) -> None:
     outlook.worth[tile] = (
         worth - w.UNDO if has(view.altered, tile) else worth * (1 + w.SOFTENING * (PLACES - tile)) - w.EFFORT
     )
-    outlook.curiosity[tile] = upsides * (not has(view.known, tile)) / (_RED * WORLDS)
+    # A few worlds can miss the one red that matters, so no unseen tile is written off.
+    outlook.curiosity[tile] = (upsides + 1) * (not has(view.known, tile)) / (_RED * WORLDS)
 
 
 def _weigh_guards(rules: Rules, view: View, outlook: Outlook, trials: Trials, start: int, gain: float) -> None:
@@ -131,18 +132,17 @@ def _choose_tiles(view: View, outlook: Outlook, possible: int) -> float:
     return best
 
 
-def _raise_stakes(outlook: Outlook) -> None:
-    """When only small gains are left, they are all that can win the game, and must outweigh the chores."""
-    most, tiles = max(outlook.guard[0], outlook.guard[1], outlook.guard[2]), outlook.targets | outlook.regrets
+def _rescale(outlook: Outlook) -> None:
+    """Make the best thing left to do worth 1: however small its gain, it is the way to win, and outweighs chores."""
+    most, tiles = max(outlook.guard[0], outlook.guard[1], outlook.guard[2], 1e-9), outlook.targets | outlook.regrets
     for tile in range(PLACES):
-        most = max(most, outlook.worth[tile] * has(tiles, tile), outlook.curiosity[tile] * w.RESEARCH)
-    if 0 < most < w.LEAST_STAKE:
-        factor = w.LEAST_STAKE / most
-        for tile in range(PLACES):
-            outlook.worth[tile] *= factor
-            outlook.curiosity[tile] *= factor
-        for era in range(ERAS):
-            outlook.guard[era] *= factor
+        most = max(most, outlook.worth[tile] * has(tiles, tile), outlook.curiosity[tile])
+    factor = 1 / most
+    for tile in range(PLACES):
+        outlook.worth[tile] *= factor
+        outlook.curiosity[tile] *= factor
+    for era in range(ERAS):
+        outlook.guard[era] *= factor
 
 
 def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
@@ -162,7 +162,7 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
         gain = w.GUARD * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.GUARD_RIVAL * best
         if gain > 0 and view.missing:
             _weigh_guards(rules, view, outlook, trials, tile, gain)
-    _raise_stakes(outlook)
+    _rescale(outlook)
 
 
 @inline

@@ -36,7 +36,8 @@ def machine_life(rules: Rules, view: View) -> float:
 def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
     if has(rules.without, Bar.TRAVEL):
         return 0.0
-    slack = life + (view.place[seat] == view.machine) * (view.health > 0) - w.LIFE_NEEDED
+    extra = w.LIFE_AT_HAND * (view.place[seat] == view.machine) + w.LIFE_IN_HAND * view.held[seat]
+    slack = life + extra * (view.health > 0) - w.LIFE_NEEDED
     return min(max(slack / w.LIFE_SPAN, 0.0), 1.0)
 
 
@@ -105,4 +106,4 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     _note_targets(rules, outlook, mine, claimed & ~(1 << view.place[seat]))
     _note_chores(rules, view, outlook, mine)
     for era in range(ERAS):
-        mine.draw[era] *= (view.stack[era] != 0) / (1 + w.CROWDING * mine.draw[era])
+        mine.draw[era] *= (view.stack[era] != 0) / (1 + w.CONTENT * mine.best) / (1 + w.CROWDING * mine.draw[era])
