@@ -33,12 +33,15 @@ def win_rate(policy, games, cards="standin", **settings):
 
 
 def tiles(*rows):
-    cells = [{"name": f"{exits} {crystal}", "exits": exits, "crystal": crystal, "copies": n} for exits, crystal, n in rows]
+    cells = [
+        {"name": f"{exits} {crystal}", "exits": exits, "crystal": crystal, "copies": n} for exits, crystal, n in rows
+    ]
     return cards_from(GAME.cards, "test", {"tiles": cells})
 
 
 @pytest.mark.parametrize(
-    ("weaker", "stronger", "games"), [("random", "casual", 5000), ("casual", "skilled", 1000), ("skilled", "expert", 200)]
+    ("weaker", "stronger", "games"),
+    [("random", "casual", 5000), ("casual", "skilled", 1000), ("skilled", "expert", 200)],
 )
 def test_each_rung_of_the_ladder_beats_the_one_below(weaker, stronger, games):
     below, above = (play(policy, games, idpd_bonus=1, crystal_bonus=0)["won"] for policy in (weaker, stronger))
@@ -70,7 +73,13 @@ def test_skilled_uses_every_ability_where_it_pays():
 @pytest.mark.parametrize(
     "settings",
     [{setting.name: other} for setting in GAME.settings if setting.kind == "ruling" for other in setting.options[1:]]
-    + [{"seating": "random"}, {"starting_hand": 0}, {"hand_limit": 3}, {"ap_pool": 20, "die_sides": 6}, {"ap_pool": 40}],
+    + [
+        {"seating": "random"},
+        {"starting_hand": 0},
+        {"hand_limit": 3},
+        {"ap_pool": 20, "die_sides": 6},
+        {"ap_pool": 40},
+    ],
     ids=str,
 )
 def test_skilled_is_not_fitted_to_the_defaults(settings):
