@@ -54,6 +54,7 @@ def write_report(result: Result, path: Place | None = None) -> Path:
         figures=list(_figures(result)),
         sections=result._sections(),
         most_rows=MOST_ROWS,
+        lead=not manifest["options"].get("for_each"),
         settings=_settings(result),
         **_games(result),
     )
@@ -94,7 +95,9 @@ def _games(result: Result) -> dict[str, Any]:
         return {"games": [(each, each.replay and stepper(each.replay)) for each in exhibits(result)], "no_games": ""}
     except SimlabError as error:
         notice(f"The report has no replays. {error}")
-        return {"games": [], "no_games": str(error)}
+        # The page is for sending on, and where the folder lies is no business of its reader.
+        folder = result.folder or Path()
+        return {"games": [], "no_games": str(error).replace(f" {folder} ", f" {folder.name or 'this run'} ")}
 
 
 def _settings(result: Result) -> dict[str, list[dict[str, Any]]]:
@@ -104,7 +107,9 @@ def _settings(result: Result) -> dict[str, list[dict[str, Any]]]:
     groups: dict[str, list[dict[str, Any]]] = {title: [] for title in _GROUPS.values()}
     for name, about in manifest["game"]["settings"].items():
         values = [show(v) for v in dict.fromkeys(v["changes"].get(name, manifest["settings"][name]) for v in variants)]
-        state = "varied" if len(values) > 1 else "set" if name in variants[0]["given"] else ""
+        state = "set" if name in variants[0]["given"] else ""
+        if len(values) > 1:
+            state = "varied" if name in manifest["varied"] else "follows another"
         if len(values) > _MOST_VALUES:
             values = [*values[:3], "\N{HORIZONTAL ELLIPSIS}", f"{values[-1]} ({len(values):,} values)"]
         groups[_GROUPS[about["kind"]]].append({"name": name, "value": ", ".join(values), "state": state} | about)

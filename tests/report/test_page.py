@@ -117,3 +117,8 @@ def test_a_drawing_that_is_no_svg_gets_a_message(drawing, tmp_path):
 def test_a_notebook_gets_the_page_in_a_frame():
     frame = simlab.replay(PIG)._repr_html_()
     assert frame.count("<") == 2 and "The first to bank 100 points wins." in html.unescape(frame)
+
+
+def test_a_default_that_follows_a_varied_setting_is_not_called_varied(tmp_path, quickly):
+    text = simlab.sweep("timestream", {"players": [1, 4]}, games=1).report(tmp_path).read_text(encoding="utf-8")
+    assert "players = <b>1, 4</b> <mark>varied" in text and "machine_health = <b>8, 2</b> <mark>follows" in text
