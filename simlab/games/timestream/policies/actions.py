@@ -6,9 +6,19 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import covering, path_from, shield, spare_slot, symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.policies.prospects import Prospects
-from simlab.games.timestream.queries import dangerous, end_of, era_of, has, on_tile, researchable, slot_blacks, tiles_of
-from simlab.games.timestream.state import Bar, Rules, View
+from simlab.games.timestream.policies.prospects import URGENT, Prospects
+from simlab.games.timestream.queries import (
+    dangerous,
+    drifted,
+    end_of,
+    era_of,
+    has,
+    on_tile,
+    researchable,
+    slot_blacks,
+    tiles_of,
+)
+from simlab.games.timestream.state import Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, inline, lowest
 
 Option = tuple[int, float]
@@ -45,6 +55,14 @@ def _has_company(rules: Rules, view: View) -> bool:
     return view.turns_begun < rules.players and view.place[view.order[view.turns_begun]] == view.place[view.seat]
 
 
+def _is_last_chance(rules: Rules, view: View) -> bool:
+    """Whether this round's damage would destroy the machine, and with that end the game."""
+    stranded = view.health <= has(dangerous(view), view.machine) + has(view.in_force, Twist.HARM)
+    for seat in range(rules.players):
+        stranded &= not on_tile(drifted(view.place[seat]))
+    return stranded
+
+
 def _rest(view: View, mine: Prospects) -> float:
     place = view.place[view.seat]
     share = w.REST_EXPOSED if has(dangerous(view), place) else w.REST_HAND
@@ -59,7 +77,7 @@ def _intervene(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> f
     tile = view.place[view.seat]
     short, worth = outlook.needs[tile] & ~mine.symbols, outlook.worth[tile]
     if not short:
-        worth += w.GAMBLE * outlook.wins[tile] * (1 - mine.future) + w.SURE_WIN * has(outlook.winners, tile)
+        worth += w.GAMBLE * outlook.wins[tile] * (1 - mine.future) + URGENT * has(outlook.winners, tile)
         return worth + w.ALTER * (worth > 0)
     for other in range(rules.players):
         follows = other != view.seat and has(path_from(view.place[other]), tile)
@@ -128,12 +146,12 @@ def weigh_actions(rules: Rules, view: View, outlook: Outlook, mine: Prospects, o
     if has(actions, Bar.PROTECT):
         _weigh_protection(rules, view, outlook, mine, options)
     if has(actions, Bar.REPAIR):
-        worth = w.REPAIR * mine.upkeep
+        worth = URGENT / 2 if mine.upkeep and _is_last_chance(rules, view) else w.REPAIR * mine.upkeep
         # Choosing the card is slow, and only matters if the repair may be made.
         slot, loss = spare_slot(rules, view, outlook, seat, mine.future) if worth > options.most else (0, 0.0)
         offer(options, Move.REPAIR + slot, worth - loss)
     if has(actions, Bar.SACRIFICE) and has(outlook.regrets, place):
         slot, _ = spare_slot(rules, view, outlook, seat, mine.future)
-        offer(options, Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + w.SURE_WIN * has(outlook.winners, place))
+        offer(options, Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + URGENT * has(outlook.winners, place))
     if has(actions, Bar.CACHE):
         _weigh_caches(rules, view, outlook, mine, options)

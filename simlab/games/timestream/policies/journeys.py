@@ -7,12 +7,13 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.policies.prospects import Prospects
-from simlab.games.timestream.queries import dangerous, end_of, has, on_tile
+from simlab.games.timestream.policies.prospects import URGENT, Prospects
+from simlab.games.timestream.queries import bars, dangerous, end_of, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
-from simlab.kit import blank, float64
+from simlab.kit import blank, drop_lowest, float64, lowest
 
 _NEVER = 1000.0
+_SPARE_HEALTH = 3
 
 
 class Appeal(kit.Record):
@@ -23,18 +24,17 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     """From the End backwards, as a tile is worth what can be done there and on the walk that follows."""
     end, future = end_of(era), mine.future
     delay = w.DELAY * future + w.DELAY_STRANDED * (1 - future)
-    behind = 0.0
+    behind, looking = 0.0, w.LOOK_BACK * future * (not has(view.in_force, Bar.RESEARCH))
     for tile in range(ROW * era, end):
-        appeal.of[tile] = w.LOOK_BACK * future * behind
+        appeal.of[tile] = looking * behind
         behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
     room = rules.hand_limit - view.held[view.seat]
-    appeal.of[end] = future * (w.LOOK_BACK * behind + w.END_DRAW * mine.draw[era] + w.END_ROOM * room)
+    appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room)
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
     ready, hopes, hoped, sights = 0.0, 0.0, 0.0, 0.0
     for tile in range(end - 1, ROW * era - 1, -1):
         ready = max(mine.ready[tile] + w.SECOND_TILE * ready, delay * ready)
         sights = outlook.curiosity[tile] * (not has(mine.watched, tile)) + w.SIGHT_DELAY * sights
-        appeal.of[tile] += w.SURE_WIN * (mine.ready[tile] > 0) * has(outlook.winners, tile)
         appeal.of[tile] += anywhere + ready + w.HOPE * hoped + w.SIGHT * future * sights
         # Each round of the walk is one more draw for every tile still ahead.
         fade = w.HOPE_DELAY * future + w.DELAY_STRANDED * (1 - future)
@@ -61,14 +61,15 @@ def _has_moved(view: View, seat: int) -> bool:
 
 
 def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
-    """Whether another seat is sure to win the game this round."""
+    """Whether another seat is about to win the game, or may do so while the machine can wait for its repair."""
+    finishes = outlook.targets & (outlook.hopefuls if view.health > _SPARE_HEALTH else outlook.winners)
     for other in range(rules.players):
-        if other != view.seat and not has(view.in_force | view.barred[other], Bar.INTERVENE):
+        if other != view.seat and not has(bars(view, other), Bar.INTERVENE):
             reach = 1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other))
-            reach &= outlook.targets & outlook.winners
+            reach &= finishes
             while reach:
-                tile = kit.lowest(reach)
-                reach = kit.drop_lowest(reach)
+                tile = lowest(reach)
+                reach = drop_lowest(reach)
                 if outlook.needs[tile] & ~symbols_in(rules, view, other) == 0:
                     return True
     return False
@@ -81,6 +82,11 @@ def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, ap
         _rate_era(rules, view, outlook, mine, appeal, era)
         if has(dangerous(view), end_of(era)):
             appeal.of[end_of(era)] = w.TILE_DRAW * mine.future * mine.draw[era] - exposure
+    winners = outlook.winners * (not has(bars(view, seat), Bar.INTERVENE))
+    while winners:
+        if mine.ready[lowest(winners)] and (view.place[seat] == view.machine or view.place[seat] == lowest(winners)):
+            appeal.of[lowest(winners)] += URGENT
+        winners = drop_lowest(winners)
     for other in range(rules.players):
         if other != seat and _has_moved(view, other):
             appeal.of[view.place[other]] += w.COMPANY
@@ -90,6 +96,8 @@ def _homeward(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     """The worth of going back to the machine, which is mostly that of leaving it again."""
     if view.health + (view.held[view.seat] > 0) <= has(dangerous(view), view.machine):
         return -_NEVER
+    if outlook.winners >> view.place[view.seat] & 1 and mine.ready[view.place[view.seat]]:
+        return 0.0
     elsewhere = 0.0
     for place in range(PLACES):
         elsewhere = max(elsewhere, appeal.of[place])
@@ -107,7 +115,7 @@ def weigh_journeys(rules: Rules, view: View, outlook: Outlook, mine: Prospects, 
         return
     _rate_places(rules, view, outlook, mine, appeal)
     tending = _tending(rules, view, mine)
-    if outlook.winners and view.missing and _finish_is_near(rules, view, outlook):
+    if outlook.hopefuls and view.missing and _finish_is_near(rules, view, outlook):
         # Whoever is in the Apocalypse when it is removed loses.
         appeal.of[LAST_PLACE] = -_NEVER
     if place != view.machine:

@@ -4,19 +4,21 @@ import numpy as np
 
 from simlab import kit
 from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.plan import Plan, make_plan, to_alter, to_protect, to_undo
 from simlab.games.timestream.policies.trials import TRIALS, UNCHANGED, WORLDS, Trials, first_trial, run_trials
-from simlab.games.timestream.queries import end_of, has, supports, tiles_of
-from simlab.games.timestream.state import ERAS, MOST_REPEATS, PLACES, ROW, SYMBOLS, TILES, Rules, View
-from simlab.kit import blank, clear, copy, drop_lowest, float64, inline, int16, int64, lowest, popcount
+from simlab.games.timestream.queries import end_of, first_few, has, supports, tiles_of
+from simlab.games.timestream.state import ERAS, MOST_REPEATS, PLACES, ROW, SYMBOLS, TILES, Bar, Rules, View
+from simlab.kit import blank, clear, copy, drop_lowest, float64, highest, inline, int16, int64, lowest, popcount
 
 _RED = 64
 """A missing red, in the whole numbers that trials are scored in."""
 
 
 class Outlook(kit.Record):
-    """It follows from the view alone, and is worked out again only when the stream or what is known of it changes."""
+    """It is worked out again only when the stream or what is known of it changes."""
 
     basis = int64(doc="The seen and the altered tiles that it was worked out for, and a bit to show that it was.")
+    since = int64(doc="The round in which it was worked out.")
     blacks = int16(PLACES, doc="The blacks that it was worked out for.")
     needs = int16(PLACES, doc="The blacks of each tile that no earlier red covers.")
     threat = int16(ERAS, doc="The symbols that would be useless for protecting each era's End.")
@@ -25,6 +27,7 @@ class Outlook(kit.Record):
     regrets = int64(doc="The tiles worth a Sacrifice.")
     wards = int64(doc="The tiles worth protecting.")
     leads = int64(doc="The tiles worth seeing.")
+    hopefuls = int64(doc="The tiles at which a change may win the game.")
     winners = int64(doc="The tiles at which a change is expected to win the game.")
     unsourced = int64(doc="The missing symbols that no seen target shows.")
     worth = float64(PLACES, doc="Of altering an unaltered tile, or of a Sacrifice on an altered one.")
@@ -71,6 +74,7 @@ def _judge(view: View, outlook: Outlook, scores: Scores, tile: int) -> None:
         wins += scores.won[first + world]
     worth = gains / (_RED * WORLDS)
     outlook.wins[tile] = wins / WORLDS
+    outlook.hopefuls |= int(wins > 0) << tile
     outlook.winners |= int(wins == WORLDS) << tile
     outlook.worth[tile] = (
         worth - w.UNDO if has(view.altered, tile) else worth * (1 + w.SOFTENING * (PLACES - tile)) - w.EFFORT
@@ -132,6 +136,31 @@ def _choose_tiles(view: View, outlook: Outlook, possible: int) -> float:
     return best
 
 
+def _follow_plan(rules: Rules, view: View, outlook: Outlook) -> None:
+    """Put the next jobs of a whole plan, if there is one, above the gains of single changes."""
+    plan = blank(Plan)
+    make_plan(rules, view, outlook.keepers, plan)
+    if not plan.jobs:
+        return
+    wards, undo = to_protect(plan), to_undo(plan)
+    if wards & view.altered and not undo:
+        for tile in range(lowest(wards & view.altered)):
+            undo = 1 << tile if view.intervention[tile] and has(view.altered, tile) else undo
+    # Only what comes after every ward can be altered with no risk of toppling one.
+    jobs = undo or to_alter(plan) & ~first_few(highest(wards) + 1)
+    for tile in range(PLACES):
+        gain = max(outlook.worth[tile], 0.0)
+        outlook.worth[tile] = gain + w.PLANNED if has(jobs, tile) else min(outlook.worth[tile], gain * w.UNPLANNED)
+    outlook.regrets, outlook.targets = undo & view.altered, (outlook.targets | jobs) & ~view.altered
+    outlook.wards = 0
+    clear(outlook.guard)
+    for era in range(ERAS):
+        if wards & tiles_of(era) & ~view.altered:
+            tile = lowest(wards & tiles_of(era) & ~view.altered)
+            outlook.wards |= 1 << tile
+            outlook.guard[era], outlook.threat[era] = w.PLANNED, plan.threat[tile] | view.intervention[tile]
+
+
 def _rescale(outlook: Outlook) -> None:
     """Make the best thing left to do worth 1: however small its gain, it is the way to win, and outweighs chores."""
     most, tiles = max(outlook.guard[0], outlook.guard[1], outlook.guard[2], 1e-9), outlook.targets | outlook.regrets
@@ -162,6 +191,12 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
         gain = w.GUARD * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.GUARD_RIVAL * best
         if gain > 0 and view.missing:
             _weigh_guards(rules, view, outlook, trials, tile, gain)
+    if popcount(outlook.leads) <= w.X_PLAN or (
+        not (outlook.targets | outlook.wards | outlook.regrets) & view.known and w.X_STUCK
+    ):
+        _follow_plan(rules, view, outlook)
+    outlook.wards *= not has(rules.without, Bar.PROTECT)
+    outlook.regrets *= not has(rules.without, Bar.SACRIFICE)
     _rescale(outlook)
 
 
@@ -173,6 +208,6 @@ def refresh(rules: Rules, view: View, outlook: Outlook) -> None:
         changes |= view.blacks[tile] ^ outlook.blacks[tile]
     if changes:
         clear(outlook)
-        outlook.basis = basis
+        outlook.basis, outlook.since = basis, view.length
         copy(outlook.blacks, view.blacks)
         _work_out(rules, view, outlook)

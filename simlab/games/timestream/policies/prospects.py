@@ -8,6 +8,8 @@ from simlab.games.timestream.queries import dangerous, end_of, era_of, has
 from simlab.games.timestream.state import ERAS, PLACES, Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, float64, highest, int64, lowest
 
+URGENT = 100.0
+"""The worth of a move that wins the game, and twice that of one that keeps it from being lost."""
 _FOR_EVER = 30.0
 
 
@@ -94,6 +96,7 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
         margin = view.health - has(dangerous(view), view.machine)
         mine.upkeep += (w.BRINK + w.BRINK_PER_SEAT * (rules.players - 1)) / (1 + w.BRINK_FADE * margin**2)
+        mine.upkeep /= 1 + w.IDLE * (view.length - outlook.since) ** 2
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0
     for other in range(rules.players):

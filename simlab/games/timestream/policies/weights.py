@@ -13,6 +13,8 @@ EFFORT = 0.1  # the cards that an intervention uses up
 UNDO = 0.073  # the card and the Paradox that a Sacrifice costs
 GUARD = 0.18  # Protect, as a share of the gain that it makes safe
 GUARD_RIVAL = 1.4  # less this share of the best gain that is safe already
+PLANNED = 5.0  # a job of a whole plan to win
+UNPLANNED = 0.7  # what is then left of any other gain
 
 # Seeing a tile, as a share of what it may turn out to be worth
 CURIOSITY = 0.25
@@ -31,6 +33,7 @@ UPKEEP_FADE = 0.061  # how fast that falls off with the rounds left
 BRINK = 0.22  # more, when one or two Events could destroy it
 BRINK_PER_SEAT = 0.034
 BRINK_FADE = 12.0
+IDLE = 0.01  # how fast all that falls off while the team gets nowhere
 
 # Cards
 ONE_SHORT = 0.22  # a tile that the hand lacks one symbol for, as a share of one that it can alter
@@ -69,7 +72,6 @@ BORROW_FUEL = 0.0044  # and to take one for a repair
 # Where to be
 DELAY = 0.57  # what is left of a tile's worth for each round's walk to it
 DELAY_STRANDED = 0.95  # the same, with no machine to go back to
-SURE_WIN = 0.61  # a tile at which the hand wins the game
 SECOND_TILE = 0.035  # a further tile that the same hand could alter
 HOPE = 1.7  # tiles on the way that a draw may open
 HOPE_DELAY = 0.16
@@ -94,6 +96,8 @@ HOME_READY = 0.41  # as a share of the best tile that the hand can alter
 HOME_ELSEWHERE = 0.47  # and of the best place to be
 HOME_TEND = 8.5
 HOME_LAST_CALL = -0.04  # more, when it is the last chance to leave again
+X_PLAN = 4.0
+X_STUCK = 0.0
 X_HORIZON = 14.0
 X_HASTE = 0.02
 X_PARTIAL = 0.3
