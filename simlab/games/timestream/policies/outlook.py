@@ -12,6 +12,8 @@ from simlab.kit import blank, clear, copy, drop_lowest, float64, highest, inline
 
 _RED = 64
 """A missing red, in the whole numbers that trials are scored in."""
+_FEW_UNSEEN = 4
+"""With more tiles unseen, a whole plan is too often overtaken to be worth its time."""
 
 
 class Outlook(kit.Record):
@@ -191,9 +193,7 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
         gain = w.GUARD * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.GUARD_RIVAL * best
         if gain > 0 and view.missing:
             _weigh_guards(rules, view, outlook, trials, tile, gain)
-    if popcount(outlook.leads) <= w.X_PLAN or (
-        not (outlook.targets | outlook.wards | outlook.regrets) & view.known and w.X_STUCK
-    ):
+    if popcount(outlook.leads) <= _FEW_UNSEEN:
         _follow_plan(rules, view, outlook)
     outlook.wards *= not has(rules.without, Bar.PROTECT)
     outlook.regrets *= not has(rules.without, Bar.SACRIFICE)
