@@ -141,7 +141,7 @@ def test_every_move_and_every_happening_gets_its_sentence():
 
 
 def unwieldy_cards():
-    tables = odd_tables(2, full=True)
+    tables = odd_tables(2, full=True, symbols=[f"{'Widdershins' * 4}-{number}" for number in range(15)])
     for table in ("characters", "resources", "paradoxes", "apocalypses"):
         for row in tables[table]:
             row["name"] = f"<b>{row['name']}</b> & [red]" + "龍" * 30 + " of the Far Side" * 20
@@ -150,15 +150,17 @@ def unwieldy_cards():
     return cards_from(GAME.cards, "unwieldy", tables)
 
 
-@pytest.mark.parametrize(("cards", "most_bytes"), [(lambda: card_set("standin"), 13_000), (unwieldy_cards, 30_000)])
+@pytest.mark.parametrize(("cards", "most_bytes"), [(lambda: card_set("standin"), 13_000), (unwieldy_cards, 40_000)])
 def test_board_and_drawing_keep_their_size_and_text_stays_text(cards, most_bytes):
     given = {"players": 4, "hand_limit": 6, "starting_resources": 6, "max_rounds": 6}
     scenes = [scene for *_, scene in steps_of(cards(), given, 1)]
     for scene in [*scenes[::10], scenes[-1]]:
-        board, text = GAME.board(scene), ElementTree.tostring(GAME.draw(scene), encoding="unicode")
+        board, svg = GAME.board(scene), GAME.draw(scene)
+        text = ElementTree.tostring(svg, encoding="unicode")
         parts = list(ElementTree.fromstring(text).iter())
         assert max(map(cell_len, board.splitlines())) <= 95
         assert len(text) < most_bytes
+        assert all(len(words) <= 16 for cell in svg.findall("g") for words in texts(cell))
         assert {part.tag.partition("}")[2] for part in parts} <= {"svg", "g", "rect", "path", "circle", "text"}
         assert not {"id", "style", "class"} & {name for part in parts for name in part.attrib}
         assert all(y < int(parts[0].get("viewBox").split()[3]) for part in parts if (y := float(part.get("y", 0))))

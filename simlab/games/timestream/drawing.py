@@ -46,7 +46,7 @@ def _write(parent: Element, text: str, x: int, y: int, room: int, **attributes: 
     keep = min(len(whole) // 2, room // 4)
     while _span(text) > 1.3 * room:
         text, keep = f"{whole[:keep]}\N{HORIZONTAL ELLIPSIS}{whole[len(whole) - keep :]}", keep - 1
-    if _span(text) > room:
+    if _span(text) > room + GAP:
         attributes |= {"textLength": room, "lengthAdjust": "spacingAndGlyphs"}
     _add(parent, "text", text, x=x, y=y, **attributes)
 
