@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from simlab.errors import SimlabError
+
 Decorator = Callable[[Any], Any]
 
 
@@ -70,4 +72,9 @@ work = _together(
 
 def show(result: Any, output_format: str) -> None:
     text = {"table": lambda: f"{result}\n", "json": result.to_json, "csv": result.to_csv}[output_format]()
-    click.echo(text, nl=False)
+    try:
+        click.echo(text, nl=False)
+    except BrokenPipeError:
+        raise  # click ends quietly, as a pipe into `head` should
+    except OSError as error:
+        raise SimlabError(f"Can't write the result: {error.strerror}. Send it somewhere else.") from None

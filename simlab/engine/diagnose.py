@@ -2,13 +2,10 @@
 
 import contextlib
 import dis
-import functools
 import linecache
 import os
 import re
-import site
 import sys
-import sysconfig
 import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,30 +13,16 @@ from types import FrameType
 from typing import Any
 
 from simlab.engine import reach
+from simlab.engine.origin import is_ours, is_users_file
 from simlab.engine.records import Record
 from simlab.errors import SimlabError, nearest
 
 _WHAT_COMPILES = (
     "Games and policies are compiled. They can use numbers, records, loops, lists, NumPy arrays and other plain "
-    "functions. They can't use files, classes of their own, or global sets and dicts, nor change a global."
+    "functions. They can't use files, classes of their own, or global sets and dicts, nor change a global. "
+    "For chance, they draw from a stream, such as turn.rng."
 )
 _MOST_LINES_RERUN = 2_000_000
-
-
-@functools.cache
-def _library_folders() -> tuple[str, ...]:
-    paths = sysconfig.get_paths()
-    folders = [*(paths[key] for key in ("stdlib", "platstdlib", "purelib", "platlib")), site.getusersitepackages()]
-    folders += [*site.getsitepackages(), os.path.dirname(os.path.dirname(__file__))]
-    return tuple(os.path.join(os.path.realpath(folder), "") for folder in folders)
-
-
-@functools.cache
-def is_users_file(file: str) -> bool:
-    """Whether a file is the user's own, and no part of Python, simlab or an installed package."""
-    if file.startswith("<"):
-        return not file.startswith("<frozen")
-    return not os.path.realpath(file).startswith(_library_folders())
 
 
 def line_of(file: str, number: int | None) -> str:
@@ -80,7 +63,7 @@ def compile_errors(label: str, functions: Sequence[Any], records: Iterable[type[
             warnings.simplefilter("ignore")
             yield
     except Exception as error:
-        users = [function.__code__ for function in functions if not reach.is_ours(function)]
+        users = [function.__code__ for function in functions if not is_ours(function)]
         if not users:
             raise
         text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
@@ -121,10 +104,12 @@ def _reason(error: Exception, text: str, fields: set[str]) -> tuple[str, str]:
         return f"The name '{found[1]}' is not defined.", found[1]
     if found := re.search(r"Untyped global name '(\w+)'|Unknown attribute '(\w+)' of type Module", text):
         return f"Compiled code can't use '{found[1] or found[2]}'. {_WHAT_COMPILES}", found[1] or found[2]
+    if "yield in a closure" in text:
+        return "A generator expression can't be compiled. Put it in square brackets, or write a loop.", "YIELD"
     if re.search(r"Type of variable '\$.*unknown operation", text):
         return "numba can't compile the sign := here. Assign on a line of its own.", "COPY"
-    if re.search(r"getiter with parameters \(Record", text):
-        return "A record can't be looped over. For the legal moves, use kit.count_moves and kit.nth_move.", "?"
+    if re.search(r"(getiter with parameters |>>> (contains|len|getitem))\(Record\(words", text):
+        return "The legal moves are no list. Use kit.allows, kit.count_moves and kit.nth_move.", "?"
     lines = (line.strip() for line in text.splitlines())
     first = next((line for line in lines if line and not line.startswith("Failed in nopython")), "")
     if call := re.search(r">>> (.*)", text):

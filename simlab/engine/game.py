@@ -12,7 +12,7 @@ from simlab.cards.model import CardSpec
 from simlab.engine import state
 from simlab.engine.moves import any_move, move_set
 from simlab.engine.records import Record, float64, int32, int64, make_record, nested
-from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.settings import MISTAKE_RATE, Knob, Names, Setting
 from simlab.engine.streams import stream
 
 NOTES = 16
@@ -32,7 +32,9 @@ class Turn(Record):
     intended: Any
     """In a game's `mistake` function, the move that the policy chose."""
     notes: Any
-    """Whole numbers for a user's policy to keep between decisions; zero at the start of each game."""
+    """Whole numbers that a user's policy keeps for this seat between decisions; zero at the start of each game."""
+    table_notes: Any
+    """The same, shared by all the seats."""
     memory: Any
     """The record that the game's own policies keep between decisions; zero at the start of each game."""
     delegates: Any
@@ -182,7 +184,8 @@ class Game:
 
     @cached_property
     def rules_record(self) -> Any:
-        fields = {s.name: float64() if isinstance(s, Knob) and not s.whole else int64() for s in self.settings}
+        numbers = (s for s in self.settings if type(s) is not Names)  # only `prepare` can turn names into numbers
+        fields = {s.name: float64() if isinstance(s, Knob) and not s.whole else int64() for s in numbers}
         return self.rules or make_record("Rules", fields, state.Rules)
 
     @cached_property
@@ -194,6 +197,7 @@ class Game:
             "rng": stream(),
             "intended": int64(),
             "notes": int64(NOTES),
+            "table_notes": int64(NOTES),
             "memory": nested(self.memory),
             "delegates": nested(delegates),
             "rules": nested(self.rules_record),

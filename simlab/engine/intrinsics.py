@@ -173,6 +173,8 @@ def ask(typing: Any, turn: Any, policy: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = builder.load(cgutils.get_record_member(builder, args[0], offset, _I64))
+        with cgutils.if_unlikely(builder, builder.icmp_signed("==", address, _I64(0))):
+            context.call_conv.return_user_exc(builder, RuntimeError, ("`ask` works in policies and mistakes alone",))
         return _call(context, builder, address, (turn, turn), (args[0], args[0]))
 
     return types.int64(turn, policy), emit

@@ -10,15 +10,18 @@ import types
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import compiler, registry
 from numba.core import types as nbtypes
-from numba.core.typed_passes import NoPythonSupportedFeatureValidation
+from numba.core.typed_passes import NoPythonSupportedFeatureValidation, NopythonTypeInference
 from numba.core.untyped_passes import TranslateByteCode
 
-from simlab.engine import intrinsics, primitives, reach
+from simlab.engine import intrinsics, origin, primitives, reach
 from simlab.engine.link import Part
+from simlab.engine.pitfalls import RefusePitfalls
 from simlab.engine.records import Record
 from simlab.engine.recursion import GuardRecursion
+from simlab.engine.stores import CheckStores
 
 # numba asks the items of an array field for their width, and its boolean has none: `flag(4)` needs this.
 nbtypes.boolean.bitwidth = 8
@@ -32,6 +35,8 @@ class _PartCompiler(compiler.Compiler):
         # This pass takes every attribute called `view` for NumPy's method, and would refuse `turn.view`.
         pipeline.passes = [entry for entry in pipeline.passes if entry[0] is not NoPythonSupportedFeatureValidation]
         pipeline.add_pass_after(GuardRecursion, TranslateByteCode)
+        pipeline.add_pass_after(RefusePitfalls, NopythonTypeInference)
+        pipeline.add_pass_after(CheckStores, TranslateByteCode)
         pipeline.finalize()
         return [pipeline]
 
@@ -75,7 +80,7 @@ class Translator:
         """`checked` turns bounds checks on. A user's code always has them, and so has whatever it calls."""
         if source.__module__ == primitives.__name__:
             return getattr(intrinsics, source.__name__)
-        ours = reach.is_ours(source)
+        ours = origin.is_ours(source)
         checked = checked or not ours
         code = source.__code__
         key = (self._fingerprints.of(source), checked, code.co_filename, code.co_firstlineno, code.co_linetable)
@@ -83,8 +88,8 @@ class Translator:
             return _made[key]
         namespace: dict[str, Any] = {"__name__": __name__, "__builtins__": builtins}
         cells = tuple(types.CellType() for _ in code.co_freevars)
-        defaults = self._value(source.__defaults__, source, checked)
-        clone = types.FunctionType(code, namespace, source.__name__, defaults, cells)
+        code, defaults = _without_keyword_only(source)
+        clone = types.FunctionType(code, namespace, source.__name__, self._value(defaults, source, checked), cells)
         options = {
             "nopython": True,
             "boundscheck": checked,
@@ -113,10 +118,24 @@ class Translator:
             return numba.from_dtype(value._dtype)
         if isinstance(value, type) and issubclass(value, enum.IntEnum | enum.IntFlag):
             return _namespace(value.__name__, {name: int(member) for name, member in value.__members__.items()})
-        if isinstance(value, types.ModuleType) and not reach.is_library(value.__name__) and value not in inside:
+        if isinstance(value, types.ModuleType):
+            if origin.is_library(value) or value in inside:
+                return value
             used = reach.attributes_used(value, user).items()
             return _namespace(value.__name__, {n: self._value(v, user, checked, (*inside, value)) for n, v in used})
-        return value
+        if isinstance(value, np.ndarray):
+            return np.array(value, order="C")  # numba may keep just its address, and the original may change
+        return value if reach.constant_text(value) else object()
+
+
+def _without_keyword_only(source: types.FunctionType) -> tuple[types.CodeType, tuple[Any, ...]]:
+    """The code and its defaults, with keyword-only arguments made ordinary ones, which numba handles better."""
+    code, defaults, keywords = source.__code__, source.__defaults__ or (), source.__kwdefaults__ or {}
+    names = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    if len(keywords) < len(names):
+        return code, defaults
+    plain = code.replace(co_argcount=code.co_argcount + len(names), co_kwonlyargcount=0)
+    return plain, (*defaults, *(keywords[name] for name in names))
 
 
 def _stop_before_machine_code(flags: Any) -> Any:

@@ -26,6 +26,7 @@ class _Raised(ctypes.Structure):
 
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 4)
+_COMPILER = ("intrinsics", "jit", "link", "pitfalls", "recursion", "stores")
 _RETURNED = (0, -2)
 _loaded: dict[str, int] = {}
 _loading = threading.RLock()
@@ -52,7 +53,7 @@ def _toolchain() -> str:
 
     from simlab.engine import link
 
-    sources = (Path(__file__).with_name(f"{name}.py") for name in ("intrinsics", "jit", "link", "recursion"))
+    sources = (Path(__file__).with_name(f"{name}.py") for name in _COMPILER)
     compiler = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
     return repr((compiler, sys.version_info[:2], numba.__version__, numba.config.OPT, link.machine()))
 

@@ -35,8 +35,8 @@ class ObjectFile:
     code: bytes
     environments: dict[str, list[Any]]
     """The Python constants of each function, which `print` needs."""
-    needs_runtime: bool
-    """Whether it calls numba's helpers, as code that allocates does."""
+    imports: frozenset[str]
+    """The functions outside it that it calls."""
     portable: bool
     """False if it holds addresses of this process, as numba makes for a very large constant array."""
 
@@ -72,7 +72,7 @@ def link(result: Any, entry: str) -> ObjectFile:
     if any(variable.name.startswith(codegen.RuntimeLinker.PREFIX) for variable in module.global_variables):
         raise SimlabError("Functions that call each other in a circle can't be compiled. Use a loop, or one function.")
     whole._optimize_final_module()
-    outside = {f.name for f in module.functions if f.is_declaration and not f.name.startswith(("llvm.", "mem", "bcmp"))}
+    outside = frozenset(f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm."))
     if any("random_state" in name for name in outside):
         raise SimlabError(
             "`random` and `numpy.random` would give other results on every run. Draw from a stream: "
@@ -80,17 +80,18 @@ def link(result: Any, entry: str) -> ObjectFile:
         )
     calls_python = any(name.startswith("Py") for name in outside)
     code = generator._tm.emit_object(module)
-    return ObjectFile(entry, code, environments if calls_python else {}, bool(outside), portable)
+    return ObjectFile(entry, code, environments if calls_python else {}, outside, portable)
 
 
 @global_compiler_lock
 def load(file: ObjectFile) -> int:
     """Put an object file into this process, and give the address of its entry."""
     context = registry.cpu_target.target_context
-    if file.needs_runtime:
+    if any(name.startswith("NRT_") or not llvm.address_of_symbol(name) for name in file.imports):
+        context.refresh()  # numba's allocator and the like, which take longer to load than a small run takes to play
+    if "PyThread_tss_get" in file.imports:
         from simlab.engine import recursion
 
-        context.refresh()
         recursion.install_key()
     engine = context.codegen()._engine._ee
     engine.add_object_file(llvm.ObjectFileRef.from_data(file.code))

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlab.engine.game import BASE_COLUMNS, Game, Turn
+from simlab.engine.game import BASE_COLUMNS, NOTES, Game, Turn
 from simlab.engine.moves import allows, any_move, count_moves, next_move, nth_move
 from simlab.engine.primitives import at, call, clear, copy, place, same, spare, whole
 from simlab.engine.reach import inline
-from simlab.engine.records import Record, float64, int32, int64, make_record
+from simlab.engine.records import Record, flag, float64, int32, int64, make_record, nested
 from simlab.engine.state import MOST_SEATS, Outcome, finish
 from simlab.engine.streams import Stream, below, game_key, mix, name_key, stream, streams_in, uniform
 
@@ -50,6 +50,10 @@ class Halt(Record):
     raised = int64()
 
 
+class _Notes(Record):
+    numbers = int64(NOTES)
+
+
 class Job(Record):
     """What the loop is to play, and how far it has come."""
 
@@ -67,6 +71,8 @@ class Job(Record):
     mistakes = stream()
     order = int64()
     move = int64(doc="The move to play in a replay, or the one that was refused.")
+    keeps_notes = flag(doc="Whether a user's policy is at the table.")
+    notes = nested(_Notes, MOST_SEATS, doc="Each seat's notes, which it finds in the turn while it decides.")
 
 
 class Entries(NamedTuple):
@@ -94,9 +100,13 @@ def _decide(job: Job, turn: Turn, hidden: Record) -> int:
     if job.choose[seat] == AT_RANDOM:
         move = any_move(turn.moves, turn.rng)
     else:
+        if job.keeps_notes:
+            copy(turn.notes, job.notes[seat].numbers)
         if job.peek[seat]:
             call(job.peek[seat], turn, hidden)
         move = call(job.choose[seat], turn, turn)
+        if job.keeps_notes:
+            copy(job.notes[seat].numbers, turn.notes)
     if (
         job.mistake
         and allows(turn.moves, move)
@@ -109,6 +119,16 @@ def _decide(job: Job, turn: Turn, hidden: Record) -> int:
         job.move = move
         return -Fault.ILLEGAL_MOVE
     return move
+
+
+def _winners(view: Any, seats: int, cooperative: bool) -> int:
+    """Where seats compete, `finish` speaks of the first seat alone, and of two seats its loss is the other's win."""
+    if not cooperative and view.winners == -1:
+        return 1
+    if not cooperative and view.winners == 0 and view.outcome == Outcome.LOSS and seats == 2:
+        return 2
+    winners: int = view.winners & ((1 << seats) - 1)
+    return winners
 
 
 def any_other_move(turn: Turn) -> int:
@@ -133,6 +153,7 @@ def entries(game: Game) -> Entries:
     hidden_record, row_record, max_decisions = game.hidden, game.row_record, game.max_decisions
     counters = make_record("Counters", {"columns": int32(len(game.columns))})
     row_size, counts_actions = row_record._dtype.itemsize, bool(game.actions)
+    cooperative = bool(game.cooperative)
     small = game.view._dtype.itemsize <= _FITS_IN_REGISTERS
     streams = np.array(streams_in(game.hidden), np.int64).reshape(-1, 2)
     known_cause = np.isin(np.arange(128), [0, *game.cause_names])
@@ -146,7 +167,11 @@ def entries(game: Game) -> Entries:
 
     def reset(job: Job, turn: Turn, hidden: Record) -> None:
         clear(turn.view)
-        clear(turn.notes)
+        if job.keeps_notes:
+            clear(turn.notes)
+            clear(turn.table_notes)
+            for seat in range(job.seats):
+                clear(job.notes[seat])
         clear(turn.memory)
         clear(hidden)
         clear(at(job.row, row_record))
@@ -167,14 +192,13 @@ def entries(game: Game) -> Entries:
 
     def record(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
         view = turn.view
-        if not (
-            0 < view.outcome <= Outcome.TIMEOUT and view.length >= 0 and view.cause >= 0 and known_cause[view.cause]
-        ):
+        known = 0 < view.outcome <= Outcome.TIMEOUT and view.cause >= 0 and known_cause[view.cause]
+        if not known or view.length < 0 or view.winners >= 1 << job.seats:
             return -Fault.BAD_ENDING
         measure(turn.rules, view, hidden, row)
         row.outcome = view.outcome
         row.cause = view.cause
-        row.winners = view.winners & ((1 << job.seats) - 1)
+        row.winners = _winners(view, job.seats, cooperative)
         row.length = view.length
         return 0
 

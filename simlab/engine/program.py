@@ -10,6 +10,7 @@ from typing import Any
 from simlab.engine import loop, reach
 from simlab.engine.game import RANDOM, Game, Policy
 from simlab.engine.kernel import compile_kernel
+from simlab.engine.origin import is_ours
 from simlab.engine.primitives import ask
 from simlab.engine.records import address_of, load_bytes
 from simlab.engine.variant import Variant
@@ -28,7 +29,7 @@ class Program:
         self._entries = loop.entries(game)
         self.fingerprints = reach.Fingerprints()
         self._addresses: dict[Any, int] = {}
-        self._asked: dict[Policy, list[Policy]] = {}
+        self._asked: dict[Any, list[Policy]] = {}
 
     def _kernel(self, entry: Callable[[Any, Any], int], label: str, checked: bool = False) -> int:
         return compile_kernel(entry, (loop.Job, self.game.turn_record), label, checked or self._checked)
@@ -47,7 +48,7 @@ class Program:
 
     def _chooser(self, choose: Callable[[Any], int], label: str) -> int:
         if choose not in self._addresses:
-            entry, turn = loop.policy_entry(choose, guarded=not reach.is_ours(choose)), self.game.turn_record
+            entry, turn = loop.policy_entry(choose, guarded=not is_ours(choose)), self.game.turn_record
             self._addresses[choose] = compile_kernel(entry, (turn, turn), label, self._checked)
         return self._addresses[choose]
 
@@ -61,54 +62,57 @@ class Program:
             self._addresses[policy.peek] = compile_kernel(loop.peek_entry(policy.peek), records, label, self._checked)
         return self._addresses.get(policy.peek, 0)
 
-    def _delegates(self, policy: Policy) -> list[Policy]:
-        """The policies that `policy` may `ask`, directly or not: those whose names stand in its code."""
-        if policy not in self._asked:
-            self._asked[policy] = []
+    def _delegates(self, choose: Any) -> list[Policy]:
+        """The policies that a function may `ask`, directly or not: those whose names stand in its code."""
+        if choose not in self._asked:
+            self._asked[choose] = []
             fingerprints = reach.Fingerprints()
-            fingerprints.of(loop.policy_entry(policy.choose, guarded=False))
+            if not is_ours(choose):
+                fingerprints.of(reach.source_function(choose))
             named = fingerprints.strings if ask in fingerprints.functions else set()
             direct = [other for name, other in self.game.ladder.items() if name in named and not other.peek]
-            found = [*direct, *(further for other in direct for further in self._delegates(other))]
-            if policy in found:
-                raise SimlabError(f"The policy {policy.name} asks itself for a move, which would never end.")
-            self._asked[policy] = found
-        return self._asked[policy]
+            found = [*direct, *(further for other in direct for further in self._delegates(other.choose))]
+            if circle := [policy.name for policy in found if policy.choose is choose]:
+                raise SimlabError(f"The policy {circle[0]} asks itself for a move, which would never end.")
+            self._asked[choose] = found
+        return self._asked[choose]
 
-    def _cast(self, variant: Variant) -> list[Policy]:
-        """Every policy that may make a move in the variant's games."""
-        return [*variant.policies, *(other for policy in variant.policies for other in self._delegates(policy))]
+    def _mistakes(self, variant: Variant) -> list[Callable[[Any], int]]:
+        """The game's way of making mistakes, if the variant makes any."""
+        return [self.game.mistake or loop.any_other_move] if variant.settings["mistake_rate"] else []
+
+    def _asked_in(self, variant: Variant) -> list[Policy]:
+        choosers = [*(policy.choose for policy in variant.policies), *self._mistakes(variant)]
+        return [other for choose in choosers for other in self._delegates(choose)]
 
     def _mistake(self, variant: Variant) -> int:
-        mistake = self.game.mistake or loop.any_other_move
-        return self._chooser(mistake, f"the mistakes of {self.game.name}") if variant.settings["mistake_rate"] else 0
+        return next((self._chooser(each, f"the mistakes of {self.game.name}") for each in self._mistakes(variant)), 0)
 
     def fingerprint(self, variant: Variant) -> str:
         """Stands for all the code that decides the variant's games."""
-        mistake = (self.game.mistake or loop.any_other_move) if variant.settings["mistake_rate"] else None
-        parts = [self._entries.play, mistake, *(part for p in self._cast(variant) for part in (p.choose, p.peek))]
+        policies = (*variant.policies, *self._asked_in(variant))
+        parts = [self._entries.play, *self._mistakes(variant), *(part for p in policies for part in (p.choose, p.peek))]
         prints = [self.fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:
-        return not all(map(reach.is_ours, (self.game.step, *(policy.choose for policy in variant.policies))))
+        return not all(map(is_ours, (self.game.step, *(policy.choose for policy in variant.policies))))
 
     def compile(self, variant: Variant) -> None:
         """Make every kernel that a batch of the variant needs."""
         _ = self.play, self._mistake(variant)
-        for policy in self._cast(variant):
-            if policy is not RANDOM:
-                _ = self._choose(policy), self._peek(policy)
+        for policy in (*(seated for seated in variant.policies if seated is not RANDOM), *self._asked_in(variant)):
+            _ = self._choose(policy), self._peek(policy)
 
     def seat(self, variant: Variant, desk: Desk) -> None:
         """Make `desk` ready to play the variant."""
         job = desk.job
         load_bytes(desk.turn.rules, variant.rules)
-        job.seats = variant.seats
+        job.seats, job.keeps_notes = variant.seats, not all(is_ours(p.choose) for p in variant.policies)
         seated = [variant.policy_at(seat) for seat in range(variant.seats)]
         job.choose[: len(seated)] = [loop.AT_RANDOM if policy is RANDOM else self._choose(policy) for policy in seated]
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
-        for other in self._cast(variant)[len(variant.policies) :]:
+        for other in self._asked_in(variant):
             setattr(desk.turn.delegates, other.name, self._choose(other))
         job.mistake_rate = variant.settings["mistake_rate"]
         job.mistake = self._mistake(variant)

@@ -8,16 +8,14 @@ import dis
 import enum
 import functools
 import hashlib
-import sys
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
+from simlab.engine.origin import is_library, is_ours
 from simlab.engine.records import Record
-
-_KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names} - {"__main__"}
 
 
 def inline(function: Callable[..., Any]) -> Any:
@@ -26,21 +24,11 @@ def inline(function: Callable[..., Any]) -> Any:
     return function
 
 
-def is_library(module: str | None) -> bool:
-    """Whether numba has its own version of what the module holds."""
-    return (module or "user").partition(".")[0] in _KNOWN_TO_NUMBA
-
-
-def is_ours(function: Any) -> bool:
-    """Whether the function ships with simlab, whose tests run it with bounds checks so that runs need not."""
-    return (function.__module__ or "").startswith("simlab.")
-
-
 def source_function(value: Any) -> types.FunctionType | None:
     """The Python function that simlab compiles for `value`, if there is one. A user's own `@njit` is seen through."""
     if type(value).__name__ == "CPUDispatcher":
         value = value.py_func
-    return value if isinstance(value, types.FunctionType) and not is_library(value.__module__) else None
+    return value if isinstance(value, types.FunctionType) and not is_library(value) else None
 
 
 def _code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
@@ -75,6 +63,26 @@ def attributes_used(module: types.ModuleType, function: types.FunctionType) -> d
     return {name: vars(module)[name] for name in sorted(names & vars(module).keys())}
 
 
+def constant_text(value: Any) -> str | None:
+    """All that compiled code can learn from a simple value.
+
+    None for any other kind of value. Compiled code is refused those, as an edit to one would go unnoticed.
+    """
+    if isinstance(value, enum.Enum):
+        return f"{constant_text(type(value))}.{value.name}"
+    if value is None or isinstance(value, str | bytes | int | float | complex | slice | np.generic | np.dtype):
+        return repr(value)
+    if type(value).__module__.startswith("numba.core.types"):
+        return repr(value)
+    if isinstance(value, type) and issubclass(value, enum.Enum):
+        return f"{value.__name__}{[(name, member.value) for name, member in value.__members__.items()]}"
+    if isinstance(value, type) and issubclass(value, BaseException | tuple):
+        return f"{value.__name__}{getattr(value, '_fields', '')}{getattr(value, '_field_defaults', '')}"
+    if callable(value) and hasattr(value, "__name__") and is_library(value):
+        return f"{getattr(value, '__module__', '')}.{value.__name__}"
+    return None
+
+
 class Fingerprints:
     """Fingerprints of functions as they stand now. Make a new one after anything may have been edited."""
 
@@ -94,6 +102,7 @@ class Fingerprints:
             parts = (
                 function.__code__,
                 function.__defaults__,
+                tuple((function.__kwdefaults__ or {}).items()),
                 tuple(globals_of(function).items()),
                 tuple(cells_of(function)),
                 is_ours(function),
@@ -107,20 +116,18 @@ class Fingerprints:
             return self.of(function)
         if isinstance(value, str):
             self.strings.add(value)
-        if value is None or isinstance(value, str | bytes | int | float | complex | np.generic | np.dtype):
-            return repr(value)
         if isinstance(value, tuple | list):
             items = ",".join(self._text(item, user, inside) for item in value)
             return f"{getattr(value, '_fields', '')}({items})"
-        if isinstance(value, frozenset | set):
+        if isinstance(value, frozenset):  # as Python keeps `x in {1, 2}`
             return str(sorted(map(repr, value)))
         if isinstance(value, np.ndarray):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
         if isinstance(value, types.CodeType):
             code = (value.co_code, value.co_consts, value.co_names, value.co_freevars, value.co_exceptiontable)
-            return self._text((*code, value.co_varnames[: value.co_argcount]), user, inside)
+            return self._text((*code, value.co_varnames), user, inside)
         if isinstance(value, types.ModuleType):
-            if is_library(value.__name__):
+            if is_library(value):
                 return value.__name__
             return (
                 ""
@@ -129,13 +136,4 @@ class Fingerprints:
             )
         if isinstance(value, type) and issubclass(value, Record):
             return str(value._dtype)
-        if isinstance(value, type) and issubclass(value, enum.Enum):
-            return repr([(name, member.value) for name, member in value.__members__.items()])
-        if type(value).__module__.startswith("numba.core.types"):
-            return repr(value)
-        if wrapped := getattr(value, "_defn", None) or getattr(getattr(value, "_dispatcher", None), "py_func", None):
-            return self._text(wrapped, user, inside)  # a user's own @intrinsic or @vectorize
-        # What is left is either known to numba by its name, or something that numba refuses to compile.
-        name = getattr(value, "__qualname__", None) or getattr(value, "__name__", type(value).__qualname__)
-        module = getattr(value, "__module__", "")
-        return f"{module if is_library(module) else ''}.{name}{getattr(value, '_fields', '')}"
+        return constant_text(value) or "refused"

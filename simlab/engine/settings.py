@@ -27,11 +27,16 @@ def read_number(value: Any, what: str) -> Decimal:
         else:
             if number.is_finite() and abs(number.adjusted()) < 400:
                 return number / 100 if text.endswith("%") else number
-    raise SimlabError(f"{what} must be a number, not '{value}'.")
+    hint = " A range goes with --vary." if ".." in str(value) else ""
+    if re.fullmatch(r"[\d,. ]+[kKmM]?", str(value)) and not hint:
+        hint = " Write it as 25000, 25_000, 2.5e4 or 0.25."
+    raise SimlabError(f"{what} must be a number, not '{value}'.{hint}")
 
 
 def read_whole(value: Any, what: str, low: int, high: int) -> int:
     number = read_number(value, what)
+    if isinstance(value, str) and re.fullmatch(r"\d{1,3}\.000", value.strip()) and int(number) * 1000 <= high:
+        raise SimlabError(f"{what}: {value} could be {int(number)} or {int(number)}000. Write it with no point.")
     if number != number.to_integral_value() or not low <= number <= high:
         raise SimlabError(f"{what} must be a whole number from {low:,} to {high:,}, not {value}.")
     return int(number)

@@ -6,7 +6,7 @@ from simlab.engine.primitives import at
 from simlab.engine.records import Record, int8, int32, int64
 
 MOST_SEATS = 16
-MOST_EVENTS = 4096
+MOST_EVENTS = 65_536
 
 
 class Outcome(IntEnum):
@@ -36,7 +36,7 @@ class View(Record):
 
 
 def finish(view: View, outcome: int, cause: int = 0) -> None:
-    """End the game for the whole table. Change `view.winners` afterwards if some seats fare otherwise."""
+    """End the game with the team's result, or the first seat's. Then set `view.winners` if seats fare otherwise."""
     view.outcome = outcome
     view.cause = cause
     view.winners = -1 if outcome == Outcome.WIN else 0

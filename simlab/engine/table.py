@@ -131,6 +131,7 @@ class Table:
             (twin.hidden, self.hidden),
             (twin._row, self._row),
             (twin.desk.job.mistakes, job.mistakes),
+            *zip(twin.desk.job.notes, job.notes, strict=True),
         ]
         for target, source in pairs:
             load_bytes(target, bytes(source))

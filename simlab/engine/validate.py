@@ -5,12 +5,13 @@ from __future__ import annotations
 import enum
 import inspect
 import keyword
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from simlab.engine import reach, state
 from simlab.engine.records import Record
 from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.streams import streams_in
 from simlab.errors import SimlabError
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ _ARGUMENTS = {
 _TAKEN = {"policy", "cards", "games", "wins", "losses", "draws", "timeouts", "seed", "index", "cell", "event_log"}
 _TAKEN |= {"outcome", "cause", "winners", "length", "decisions", "win_rate", "win_lo", "win_hi", MISTAKE_RATE.name}
 _TAKEN |= {"mean_length", "length_lo", "length_hi", "median_length", "p10_length", "p90_length", "mean_decisions"}
+_TAKEN |= {"variant", "target_rank", "target_miss", "on_target", "finalist"}
 
 
 def validate(game: Game) -> None:
@@ -57,6 +59,15 @@ def _parts(game: Game) -> Iterator[str]:
         record = getattr(game, part)
         if (record is not None or part != "rules") and not (isinstance(record, type) and issubclass(record, base)):
             yield f"`{part}` must be a subclass of simlab.kit.{base.__name__}."
+        elif record and part in ("view", "rules") and streams_in(record):
+            yield f"`{part}` holds a stream, which would never be seeded. Move it to the record given as `hidden`."
+    if not all(isinstance(getattr(game, part), Mapping) for part in ("causes", "actions", "measures")):
+        yield "`causes`, `actions` and `measures` must be dicts."
+        return
+    if not all(
+        isinstance(moves, Sequence) and all(isinstance(m, int) for m in moves) for moves in game.actions.values()
+    ):
+        yield "`actions` must give a list or a range of moves for each name."
     for part, arguments in _ARGUMENTS.items():
         if (getattr(game, part) is not None or part in ("legal", "step")) and not takes(getattr(game, part), arguments):
             yield f"`{part}` must be a plain function of ({arguments})."
@@ -73,10 +84,12 @@ def _parts(game: Game) -> Iterator[str]:
 def _names(game: Game) -> Iterator[str]:
     columns = [*(setting.name for setting in game.settings), *(f"used_{name}" for name in game.actions), *game.measures]
     policies = ["random", *(policy.name for policy in game.policies)]
+    taken = _TAKEN | {f"mean_{name}" for name in game.columns} | {f"ended_{name}" for name in game.cause_names.values()}
+    taken |= {f"seat_{seat + 1}_{what}" for seat in range(state.MOST_SEATS) for what in ("won", "win_rate")}
     for name in dict.fromkeys([*columns, *policies]):
         if not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
             yield f"'{name}' can't be a name: use letters, digits and underscores, starting with a letter."
-        elif columns.count(name) > 1 or policies.count(name) > 1 or (name in columns and name in _TAKEN):
+        elif columns.count(name) > 1 or policies.count(name) > 1 or (name in columns and name in taken):
             yield f"The name '{name}' is already in use. Choose another."
     if game.default_policy and game.default_policy not in policies:
         yield f"`default_policy` must be one of: {', '.join(policies)}."

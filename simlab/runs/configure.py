@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import math
 import os
@@ -26,10 +27,18 @@ def find_game(game: Any) -> Game:
         return game
     if userfiles.names_file(str(game)):
         return userfiles.load_game(str(game))
+    if str(game).lower().endswith(".toml"):
+        raise SimlabError(f"{game} is an experiment, and no game. Run it with: simlab sweep {game}")
     try:
         return games.built_in(lookup("game", str(game), games.NAMES))
     except SimlabError as error:
-        raise SimlabError(f"{error} For a game of your own, give the path of its .py file.") from None
+        saved = os.path.isfile(os.path.join(str(game), "manifest.json"))
+        hint = (
+            "For a saved run, use `simlab report`."
+            if saved
+            else "For a game of your own, give the path of its .py file."
+        )
+        raise SimlabError(f"{error} {hint}") from None
 
 
 def value_in(variant: Variant, name: str) -> Any:
@@ -103,7 +112,15 @@ class Setup:
         listed = list(itertools.islice(given, values.MOST_CELLS + 1))
         if not listed:
             raise SimlabError(f"There are no values to vary {name} over. Give at least one.")
-        return [each for value in listed for each in _numbered_sets(value)] if name == "cards" else listed
+        return [each for value in listed for each in self._spelt_out(name, value)]
+
+    def _spelt_out(self, name: str, value: Any) -> list[Any]:
+        """An item of a list may itself be a range: `"30..32"`, or `"random:1..20"` for twenty generated card sets."""
+        if isinstance(value, str) and isinstance(self.game.declared.get(name), Knob):
+            return values.read_numbers(value, name)
+        if name == "cards" and (match := re.fullmatch(r"random:(\d+\.\..*)", str(value), re.IGNORECASE)):
+            return [f"random:{seed}" for seed in values.read_numbers(match[1], name)]
+        return [value]
 
     def _seating(self, policy: Any) -> tuple[Policy, ...]:
         if policy is None:
@@ -119,8 +136,6 @@ class Setup:
         return seats
 
     def _policy(self, policy: Any) -> Policy:
-        if isinstance(policy, Policy):
-            return policy
         if isinstance(policy, str | os.PathLike):
             text = os.fspath(policy).removesuffix(" (cheating)")
             if not userfiles.names_file(text):
@@ -128,10 +143,22 @@ class Setup:
             if text not in self._policies:
                 self._policies[text] = userfiles.load_policy(text)
             return self._policies[text]
-        if not takes(policy, "turn"):
+        if not takes(policy.choose if isinstance(policy, Policy) else policy, "turn"):
             raise SimlabError(f"A policy is a name, a .py file, or a plain function of one argument, not {policy!r}.")
-        name = policy.__name__ + (" (yours)" if policy.__name__ in self.game.ladder else "")
-        return self._policies.setdefault(policy, Policy(name, policy))
+        if policy not in self._policies:
+            self._policies[policy] = self._told_apart(
+                policy if isinstance(policy, Policy) else Policy(policy.__name__, policy)
+            )
+        return self._policies[policy]
+
+    def _told_apart(self, policy: Policy) -> Policy:
+        """The policy under a name that no other has."""
+        if self.game.ladder.get(policy.name) is policy:
+            return policy
+        first = policy.name + " (yours)" * (policy.name in self.game.ladder)
+        names = (f"{first} ({number})" if number > 1 else first for number in itertools.count(1))
+        name = next(name for name in names if name not in [other.name for other in self._policies.values()])
+        return policy if name == policy.name else dataclasses.replace(policy, name=name)
 
     def _card_set(self, cards: Any) -> CardSet | None:
         if self.game.cards is None:
@@ -146,13 +173,6 @@ class Setup:
         if source not in self._cards:
             self._cards[source] = load_cards(self.game.cards, source)
         return self._cards[source]
-
-
-def _numbered_sets(cards: Any) -> list[Any]:
-    """`random:1..20` stands for twenty generated card sets."""
-    if isinstance(cards, str) and (match := re.fullmatch(r"random:(\d+\.\..*)", cards, re.IGNORECASE)):
-        return [f"random:{seed}" for seed in values.read_numbers(match[1], "cards")]
-    return [cards]
 
 
 def configure(game: Any, settings: Mapping[str, Any] | None = None, policy: Any = None, cards: Any = None) -> Variant:

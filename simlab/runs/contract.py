@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import types
 from collections.abc import Iterator
@@ -14,8 +13,8 @@ import numpy as np
 from simlab import games as built_in_games
 from simlab.engine import reach
 from simlab.engine.batch import play_batch
-from simlab.engine.diagnose import rerun
 from simlab.engine.game import Game, Policy
+from simlab.engine.origin import is_ours
 from simlab.engine.program import Desk, Program
 from simlab.engine.records import load_bytes
 from simlab.engine.settings import Knob, read_whole
@@ -89,7 +88,7 @@ def check_game(game: Game, games: int) -> Iterator[str]:
     setup = Setup(game)
     _check_steps(setup.variant({"policy": "random"}), program)
     _check_steps(setup.variant(), program)
-    yield f"ok: {game.name}: `legal` changes nothing and keeps to the game's moves, and no field overflows"
+    yield f"ok: {game.name}: `legal` changes nothing and keeps to the game's moves"
     tried = _check_settings(setup, program, max(1, games // 20))
     yield f"ok: {game.name}: it plays at each end of every knob, and under every ruling ({tried} variants)"
     _check_replay(setup.variant(), program)
@@ -102,9 +101,12 @@ def check_policy(setup: Setup, program: Program, games: int) -> Iterator[str]:
     name = f"{variant.game.name}, {variant.policy_label}"
     rows = _play(variant, program, 0, games)
     timeouts = int((rows[:, OUTCOME] == Outcome.TIMEOUT).sum())
-    if timeouts == games and variant.policies == (variant.game.default,):
+    if timeouts == games and not (
+        is_ours(variant.policies[0].choose) and variant.policies[0] is not variant.game.default
+    ):
         raise SimlabError(
-            f"No game of {name} came to an end: all {games} timed out. Call `finish` or `crown` in `step`.\n"
+            f"No game of {name} came to an end: all {games} timed out. See that `step` calls `finish` or "
+            "`crown`, and that the policy gets there.\n"
             f"To see one: {replay_command(variant, _SEED, 0)}"
         )
     _play(setup.variant({"mistake_rate": 0.2}), program, 0, max(1, games // 4))
@@ -182,18 +184,7 @@ def _check_steps(variant: Variant, program: Program) -> None:
                 raise _broken(variant, index, "has a `legal` that changes the view. Make changes in `step`")
             if legal[-1] >= game.moves:
                 raise _broken(variant, index, f"allows the move {legal[-1]}, and has moves={game.moves}. Raise that")
-            move = table.choose()
-            if not reach.is_ours(game.step):
-                _check_widths(table, move, index)
-            table.step(move)
-
-
-def _check_widths(table: Table, move: int, index: int) -> None:
-    """Compiled code wraps a number that is too large for its field. Python says so."""
-    step = reach.source_function(table.variant.game.step)
-    raised, line = rerun(step, table.rules, copy.copy(table.view), copy.copy(table.hidden), move)
-    if isinstance(raised, OverflowError) and "out of bounds" in str(raised):
-        raise _broken(table.variant, index, f"overflows a field: {raised}. Use a wider one, such as int32.{line}")
+            table.step(table.choose())
 
 
 def _check_settings(setup: Setup, program: Program, games: int) -> int:
@@ -211,8 +202,6 @@ def _check_settings(setup: Setup, program: Program, games: int) -> int:
                 continue  # the game's `prepare` may refuse settings that clash
             for variant in variants:
                 _play(variant, program, 0, games)
-            if not reach.is_ours(setup.game.step):
-                _check_steps(variants[1], program)
             tried += 1
     return tried
 

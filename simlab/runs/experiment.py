@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from simlab.cards.load import is_named
 from simlab.cards.text import read_text
 from simlab.engine.game import Game
-from simlab.engine.settings import Choice, read_whole
+from simlab.engine.settings import read_whole
 from simlab.errors import SimlabError, fold, lookup
 from simlab.runs import userfiles, values
 from simlab.runs.configure import find_game
@@ -81,15 +82,13 @@ def _arguments(found: dict[str, Any], home: Path) -> dict[str, Any]:
             if section == "vary" and isinstance(value, str) and fold(name) in ("policy", "cards"):
                 value = values.split_list(value, name)
             sections[section][name] = _placed(fold(name), value, game, home)
-    keep = found.get("keep_games")
-    return {key: found.get(key) for key in ("games", "seed", "precision")} | {
+    return {key: found.get(key) for key in ("games", "seed", "precision", "keep_games")} | {
         "game": game,
         "settings": sections["set"],
         "vary": sections["vary"],
         "policy": _placed("policy", found.get("policy"), game, home),
         "cards": _placed("cards", found.get("cards"), game, home),
         "out": _beside(home, found["out"]) if "out" in found else None,
-        "keep_games": None if keep is None else Choice("keep_games", (True, False)).read(keep, None),
     }
 
 
@@ -112,6 +111,8 @@ def _beside(home: Path, path: str) -> str:
 
 def overridden(experiment: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """The experiment's arguments, with those that the user gave besides in their place."""
+    if not all(isinstance(given[part] or {}, Mapping) for part in ("settings", "vary")):
+        raise SimlabError("`settings` and `vary` are given as dicts, such as {'players': 3}.")
     named = {fold(name) for part in ("settings", "vary") for name in given[part] or {}}
     named |= {name for name in ("policy", "cards") if given[name] is not None}
     merged = {key: None if key in named else value for key, value in experiment.items()}

@@ -24,7 +24,7 @@ def explain(variant: Variant, seed: int, index: int, program: Program, cause: st
 
 def _first_fault(table: Table) -> str | None:
     game, turn = table.variant.game, table.desk.turn
-    parts = (turn.view, turn.rng, turn.notes, turn.memory, table.hidden)
+    parts = (turn.view, turn.rng, turn.table_notes, turn.memory, table.hidden, table.desk.job.notes)
     table.reset()
     stage, move, saved = "setup", 0, [part._data.copy() for part in parts]
     try:
@@ -60,8 +60,9 @@ def _broken_rule(table: Table, fault: Fault) -> str:
     if fault == Fault.BAD_SEAT:
         return f"give the turn to seat {view.seat}. The seats are 0 to {table.variant.seats - 1}."
     return (
-        f"end a game with outcome {view.outcome}, cause {view.cause} and length {view.length}. "
-        "Use an `Outcome`, a cause from the game's `causes` (or 0), and a length of 0 or more."
+        f"end a game with outcome {view.outcome}, cause {view.cause}, length {view.length} and winners "
+        f"{view.winners:#b}. Use an `Outcome`, a cause from the game's `causes` (or 0), a length of 0 or more, and "
+        f"seats from 0 to {table.variant.seats - 1}."
     )
 
 
@@ -69,7 +70,7 @@ def _policy_fault(table: Table, error: Exception, refused: int) -> str:
     legal = table.legal()
     policy = table.variant.policy_at(table.view.seat)
     choose = reach.source_function(policy.choose)
-    assert choose is not None
+    table.desk.turn.notes[:] = table.desk.job.notes[table.view.seat].numbers
     if isinstance(error, FaultError):
         listed = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")
         _, line = rerun(choose, table.desk.turn)

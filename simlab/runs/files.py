@@ -34,4 +34,6 @@ def writing(place: Path, afterwards: str = "") -> Iterator[None]:
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         fix = f"Free some space. {afterwards}" if full else "Choose a place that you can write to."
+        if isinstance(error, PermissionError) and error.filename2:  # as Windows refuses to replace an open file
+            place, fix = Path(error.filename2), "If another program has it open, close it and run the command again."
         raise SimlabError(f"Can't write to {place}: {error.strerror or error}. {fix}".strip()) from None

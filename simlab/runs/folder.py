@@ -70,6 +70,10 @@ def open_folder(
 def _refuse_other_files(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise SimlabError(f"{folder} is a file. A run is saved as a folder: choose another name.")
+    if not folder.exists() and folder.suffix.lower() in (".csv", ".json", ".xlsx", ".html", ".png"):
+        raise SimlabError(
+            f"A run is saved as a folder, and {folder} looks like a file. For one table, use --format csv."
+        )
     names = {path.name for path in folder.iterdir()} if folder.exists() else set()
     if manifests.NAME in names:
         manifests.read_manifest(folder)
@@ -83,7 +87,7 @@ def _refuse_other_run(folder: Path, old: Manifest, new: Manifest, held: int | No
     if difference := manifests.first_difference(old, new):
         raise SimlabError(
             f"{folder} already holds another run: {difference}. Nothing was changed. "
-            "Choose another folder, or delete that one."
+            f"Choose another folder, or go on with that run: {manifests.repeat(old, folder)}"
         )
 
 

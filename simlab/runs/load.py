@@ -23,6 +23,8 @@ _CLASSES = {
 
 def load(folder: str | os.PathLike[str]) -> Result:
     """The run, sweep, comparison, tuning or audit that was saved in `folder`."""
+    if not isinstance(folder, str | os.PathLike):
+        raise SimlabError(f"Give the path of a saved run, not {folder!r}.")
     folder = Path(folder).expanduser()
     if folder.name == manifests.NAME and folder.is_file():
         folder = folder.parent

@@ -14,8 +14,8 @@ from typing import Any
 
 import simlab
 from simlab import games
-from simlab.engine.diagnose import is_users_file
 from simlab.engine.game import Game, Policy
+from simlab.engine.origin import is_users_module
 from simlab.engine.program import Desk, Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
@@ -50,8 +50,7 @@ def _users_modules_by_value() -> Iterator[None]:
     modules = [
         module
         for name, module in list(sys.modules.items())
-        if (file := getattr(module, "__dict__", {}).get("__file__"))
-        and is_users_file(file)
+        if is_users_module(module)
         and name == module.__name__
         and name not in cloudpickle.list_registry_pickle_by_value()
     ]

@@ -99,7 +99,13 @@ class Result:
         if number not in self._variants or self._program is None:
             assert self.folder is not None
             self._variants[number], self._program = restore(self.folder, self.manifest, number, self._program)
-        return self._variants[number], self._program
+        variant = self._variants[number]
+        if self._program.has_users_code(variant):  # a notebook may have changed a global since
+            if Program(variant.game).fingerprint(variant) != self.manifest["variants"][number]["code"]:
+                raise SimlabError(
+                    "Your game or policy has changed since this result was made. Run it again to replay it."
+                )
+        return variant, self._program
 
     def _played(self, games: Mapping[int, int], seed: int) -> Iterator[pa.Table]:
         """The rows of some variants, played again: for each number, this many games."""

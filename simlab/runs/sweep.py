@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from simlab.analysis.intervals import rate_interval
-from simlab.analysis.precision import DEFAULT_CAP, next_look
+from simlab.analysis.precision import next_look, read_size, size_options
 from simlab.analysis.summary import detail_frames, summary_frame
+from simlab.engine.settings import Choice
 from simlab.errors import SimlabError, notice
 from simlab.runs import commands, experiment, values
 from simlab.runs.blocks import InMemory, OnDisk, most_games
@@ -19,8 +20,6 @@ from simlab.runs.rows import RowFormat
 from simlab.runs.study import Out, Study, open_study
 from simlab.runs.sweep_result import Runs
 from simlab.runs.tally import Tally
-
-DEFAULT_GAMES = 10_000
 
 
 def run(
@@ -90,13 +89,12 @@ def sweep(
 
 
 def _question(kind: str, grid: Grid, games: Any, seed: Any, precision: Any, keep_games: bool | None) -> Question:
-    precision = values.read_precision(precision)
-    games = values.read_games((DEFAULT_CAP if precision else DEFAULT_GAMES) if games is None else games)
+    games, precision = read_size(games, precision)
     seed = values.read_seed(seed)
-    keep = keep_games is None or bool(keep_games)
+    keep = keep_games is None or Choice("keep_games", (True, False)).read(keep_games, None)
     first = grid.variants[0]
     words = [*commands.axes("--vary", grid.names, grid.variants), *commands.choices(first, grid.names)]
-    words += ["-n", str(games), "--seed", str(seed), *(["--precision", str(precision)] if precision else [])]
+    words += size_options(games, seed, precision)
     command = commands.command(kind, first, *words, *([] if keep else ["--summary-only"]))
     return Question(kind, grid.variants, seed, command, grid.names, games, precision, {"keep_games": keep})
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from simlab.analysis.words import stopped_short
 from simlab.engine.settings import show
 from simlab.errors import SimlabError
 from simlab.report.text import Section, decimals_for, percent, percent_range
@@ -77,25 +79,10 @@ class Runs(Result):
         summary, varied, game = self.summary, self.manifest["varied"], self.manifest["game"]
         endings = self.tables["endings"].query("outcome != 'win'")
         ways = list(dict.fromkeys(sorted(zip(endings["outcome"], endings["cause"], strict=True), key=_losses_first)))
-        rates = dict(
-            zip(
-                zip(endings["variant"], endings["outcome"], endings["cause"], strict=True), endings["rate"], strict=True
-            )
-        )
+        rates = endings.set_index(["variant", "outcome", "cause"])["rate"].to_dict()
         decimals = decimals_for(float((summary["win_hi"] - summary["win_lo"]).max()) / 2)
-        header = [
-            *varied,
-            "games",
-            "win\nrate",
-            "95%\ninterval",
-            f"{game['length_unit']}:\nmean",
-            "median",
-            "10th-\n90th",
-        ]
-        header += [
-            f"lost:\n{cause}" if outcome == "loss" and cause else outcome + f":\n{cause}" * bool(cause)
-            for outcome, cause in ways
-        ]
+        header = [*varied, "games", "win\nrate", "95%\ninterval", f"{game['length_unit']}:\nmean", "median"]
+        header += ["10th-\n90th", *(_ending_header(*way) for way in ways)]
         rows = [
             [
                 *(show(row[name]) for name in varied),
@@ -109,7 +96,10 @@ class Runs(Result):
             ]
             for number, row in enumerate(summary.to_dict("records"))
         ]
-        notes = [self._margins(endings), *(f"{c}: {game['causes'][c]}" for c in dict.fromkeys(c for _, c in ways) if c)]
+        notes = [
+            self._margins(endings),
+            *(f"{c.replace('_', ' ')}: {game['causes'][c]}" for c in dict.fromkeys(c for _, c in ways) if c),
+        ]
         if not game["cooperative"]:
             notes.insert(0, "Wins and losses are the first seat's.")
         return Section("", header, rows, [note for note in (*notes, self._shortfall()) if note])
@@ -129,8 +119,7 @@ class Runs(Result):
         if not short:
             return ""
         which = "The run" if len(self.summary) == 1 else f"{short} of the configurations"
-        cap = self.manifest["games"]
-        return f"{which} stopped at the cap of {cap:,} games, short of the precision {precision:g}. Raise -n to go on."
+        return stopped_short(which, self.manifest["games"], precision)
 
     def _seats(self) -> Section:
         seats = self.tables["seats"]
@@ -145,6 +134,12 @@ class Runs(Result):
             for r in self.tables["measures"].query("measure != 'length'").to_dict("records")
         ]
         return Section("In an average game", ["measure", "mean", "95% interval", ""], rows, left=(0, 3), wrap=True)
+
+
+def _ending_header(outcome: str, cause: str) -> str:
+    if not cause:
+        return outcome
+    return "\n".join(["lost:" if outcome == "loss" else f"{outcome}:", *textwrap.wrap(cause.replace("_", " "), 10)])
 
 
 def _losses_first(way: tuple[str, str]) -> Any:

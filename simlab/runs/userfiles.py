@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import importlib.machinery
+import os
 import re
 import sys
 import threading
@@ -13,8 +14,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from simlab.engine.diagnose import is_users_file, where_raised
+from simlab.engine.diagnose import where_raised
 from simlab.engine.game import Game, Policy
+from simlab.engine.origin import is_users_file, is_users_module
 from simlab.engine.reach import source_function
 from simlab.engine.validate import takes
 from simlab.errors import SimlabError, nearest, unknown
@@ -48,6 +50,8 @@ class _UsersModules:
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
         spec = None if name in sys.builtin_module_names else importlib.machinery.PathFinder.find_spec(name, path)
+        if spec and not spec.origin and all(map(is_users_file, spec.submodule_search_locations or ())):
+            self.loaded.append(name)  # a folder with no __init__.py, which Python's own finders go on to import
         if not (spec and spec.origin and spec.origin.endswith(".py") and is_users_file(spec.origin)):
             return None
         spec.loader = _FromSource(name, spec.origin)
@@ -57,18 +61,13 @@ class _UsersModules:
 
 @contextlib.contextmanager
 def _fresh_imports(folder: Path) -> Iterator[None]:
-    """Within this, the modules beside the user's file are read again. Afterwards Python's own list is as it was."""
-
-    def lies_beside(name: str, module: Any) -> bool:
-        file = getattr(module, "__dict__", {}).get("__file__") or ""
-        top = str(folder / name.partition(".")[0])
-        return name != "__main__" and file.startswith(top) and file.endswith(".py") and is_users_file(file)
-
+    """Within this, the user's own modules are read again, from `folder` first. Afterwards all is as it was."""
     with _importing:
-        aside = {name: sys.modules.pop(name) for name, module in list(sys.modules.items()) if lies_beside(name, module)}
+        theirs = [name for name, module in list(sys.modules.items()) if is_users_module(module) and name != "__main__"]
+        aside = {name: sys.modules.pop(name) for name in theirs}
         hook = _UsersModules()
         sys.meta_path.insert(0, hook)
-        sys.path.append(str(folder))
+        sys.path.insert(0, str(folder))
         importlib.invalidate_caches()
         try:
             yield
@@ -133,10 +132,12 @@ def load_policy(text: str) -> Policy:
     own = [key for key, value in functions.items() if value.__module__ == module.__name__ and takes(value, "turn")]
     if name and name not in functions:
         raise unknown(f"function in {file}", name, own)
-    name = name or ("choose" if "choose" in functions else own[0] if len(own) == 1 else None)
-    if not name or not takes(functions[name], "turn"):
+    if not name and "choose" in functions and functions["choose"].__module__ != module.__name__ and own:
+        raise SimlabError(f"{file} imports `choose` and defines `{own[0]}`. Say which plays, as in {file}:{own[0]}.")
+    name = name or ("choose" if "choose" in vars(module) or len(own) != 1 else own[0])
+    if not takes(functions.get(name), "turn"):
         raise SimlabError(
-            f"{file} must define a function `choose(turn)` that returns a move. "
+            f"{file} must define a plain function `choose(turn)` that returns a move. "
             f"To use a function of another name, write {file}:NAME."
         )
-    return Policy(text, functions[name], file=str(module.__file__))
+    return Policy(os.path.normpath(text), functions[name], file=str(module.__file__))

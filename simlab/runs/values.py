@@ -91,9 +91,11 @@ def _read_range(text: str, name: str) -> list[str]:
     step = read_number(match[3], f"The step of {name}={text}") if match[3] else Decimal(1)
     if step <= 0:
         raise SimlabError(f"The step of {name}={text} must be above 0.")
+    if step > high - low > 0:
+        raise SimlabError(f"The step of {name}={text} is wider than the range. Use a smaller one.")
     count = int((high - low) / step) + 1
     check_cells(count)
-    return [str(low + i * step) for i in range(count)]
+    return [f"{(low + i * step).normalize():f}" for i in range(count)]
 
 
 def check_cells(cells: int) -> None:

@@ -61,12 +61,16 @@ class Colour(enum.IntEnum):
 class Plan(kit.Record):
     steps = kit.int8(4)
 TABLE, ORDER, UNUSED = np.array([1, 2, 3]), [7, 8], 10
+class Style(enum.Enum):
+    TIMID, BOLD = "timid", "bold"
+STYLE, PART = Style.TIMID, slice(0, 1)
 helpers = types.ModuleType("helpers")
 helpers.LIMIT = 20
 def inner(x, scale=5):
     return x * scale + 11
 def outer(x):
-    return inner(x) + TABLE[0] + ORDER[0] + helpers.LIMIT + Colour.RED + len(kit.blank(Plan).steps)
+    x += STYLE == Style.BOLD
+    return inner(x) + TABLE[PART][0] + ORDER[0] + helpers.LIMIT + Colour.RED + len(kit.blank(Plan).steps)
 """
 
 
@@ -86,6 +90,8 @@ def fingerprint(source):
         ("= 20", "= 21"),
         ("= 1\n", "= 2\n"),
         ("int8", "int16"),
+        ("= Style.TIMID", "= Style.BOLD"),
+        ("slice(0, 1)", "slice(1, 2)"),
     ],
 )
 def test_the_fingerprint_covers_all_that_is_reached(old, new):

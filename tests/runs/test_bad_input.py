@@ -32,6 +32,12 @@ BAD = {
     "run timestream --set players=1 --policy skilled,casual": "2 policies",
     "run heist -n 0": "from 1 to",
     "run heist -n 2.5": "whole number",
+    "run heist -n 25.000": "25 or 25000",
+    "run heist -n 25,000": "25_000",
+    "run heist --set distance=6..8": "--vary",
+    "run study.toml": "simlab sweep study.toml",
+    "run heist --out table.csv": "--format csv",
+    "sweep heist --vary mistake_rate=0..20%:10": "wider than the range",
     "run heist -n many": "must be a number",
     "run heist --seed -1": "The seed",
     "run heist --threads 0": "threads",
@@ -115,6 +121,7 @@ def test_a_range_has_no_rounding_dust(text, expected):
 
 @given(st.integers(-99, 99), st.integers(0, 99), st.integers(1, 9))
 def test_a_range_is_pythons_with_its_end(low, more, step):
+    step = min(step, more or 1)
     assert list(map(int, read_numbers(f"{low}..{low + more}:{step}", "x"))) == list(range(low, low + more + 1, step))
 
 

@@ -142,11 +142,11 @@ def test_the_oracle_is_labelled_as_cheating(cli):
 
 
 def test_a_precision_stops_each_variant_at_its_own_look():
-    asked = {"vary": {"idpd_bonus": "-2,0"}, "precision": "1%"}
-    summary = simlab.sweep("heist", **asked, threads=1).summary
+    asked = {"vary": {"policy": "steady+random,steady"}, "precision": "1%"}
+    summary = simlab.sweep(PIG, **asked, threads=1).summary
     assert ((summary["win_hi"] - summary["win_lo"]) / 2 <= 0.01).all()
     assert summary["games"][0] < summary["games"][1] < 1.25 * 1.96**2 * 0.25 / 0.01**2
-    assert summary.equals(simlab.sweep("heist", **asked, threads=3).summary)
+    assert summary.equals(simlab.sweep(PIG, **asked, threads=3).summary)
 
 
 def test_a_precision_that_meets_its_cap_says_so(cli):

@@ -7,6 +7,7 @@ import shlex
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import simlab
@@ -58,7 +59,9 @@ def test_a_function_named_like_a_built_in_policy_is_told_apart():
     def steady(turn):
         return kit.any_move(turn.moves, turn.rng)
 
-    assert simlab.run(PIG, games=10, policy=steady).summary["policy"][0] == "steady (yours)"
+    policies = ["steady", steady, kit.Policy("steady", steady)]
+    labels = simlab.sweep(PIG, {"policy": policies}, games=10).summary["policy"]
+    assert labels.tolist() == ["steady", "steady (yours)", "steady (yours) (2)"]
 
 
 def test_lists_recursion_and_print_work(tmp_path, cli):
@@ -142,12 +145,23 @@ MISFITS = {
     "return random.randint(0, 1)": "other results on every run",
     "return kit.ask(turn, 'stedy')": "random, steady",
     "return (": "SyntaxError",
+    "return int(turn.rules.goal == 'ten')": "compared with text",
+    "return int(turn.rules.goal in ('six', 'ten'))": "compared with text",
+    "return int(0 in turn.moves)": "kit.allows",
+    "return int(THING.random())": "can't use 'THING'",
 }
 
 
 @pytest.mark.parametrize("line", MISFITS)
 def test_code_that_cannot_be_compiled_gets_a_short_message(tmp_path, cli, line):
-    source = f"import os, random\nfrom simlab import kit\nTABLE = {{0: 0}}\ndef choose(turn):\n    x = 1\n    {line}\n"
+    source = f"""
+        import os, random
+        from simlab import kit
+        TABLE, THING = {{0: 0}}, random.Random()
+        def choose(turn):
+            x = 1
+            {line}
+    """
     done = cli("run", PIG, "--policy", write(tmp_path / "bot.py", source), "-n", 10)
     assert done.code == 2
     assert MISFITS[line] in done.err and "bot.py, line 6" in done.err
@@ -192,7 +206,7 @@ BROKEN_GAMES = {
     "seat": ("view.seat = 1 - view.seat", "view.seat += 1", "turn to seat 2"),
     "index": ("view.score[view.seat] += ", "view.score[view.seat + 1] += ", "`step` of pig failed. IndexError"),
     "cause": ("kit.crown(view, view.seat)", "kit.crown(view, view.seat, 3)", "cause 3"),
-    "overflow": ("score = kit.int32", "score = kit.int8", "overflows a field"),
+    "overflow": ("score = kit.int32", "score = kit.int8", "OverflowError"),
     "never ends": ("view.score[view.seat] += view.at_stake", "pass", "came to an end"),
     "too few moves": (
         "kit.allow(moves, HOLD)",
@@ -200,6 +214,10 @@ BROKEN_GAMES = {
         "allows the move 2",
     ),
     "narration": ("after.rules.goal", "after.rules.aim", "`narrate` of pig failed"),
+    "fraction": ("view.at_stake += face", "view.at_stake += face / 2", "Divide with //"),
+    "no such winner": ("kit.crown(view, view.seat)", "kit.crown(view, view.seat + 1)", "seats from 0 to 1"),
+    "stream in view": ("    at_stake = ", "    coin = kit.stream()\n    at_stake = ", "never be seeded"),
+    "actions": ('"roll": [ROLL]', '"roll": ROLL', "`actions` must"),
     "definition": ("seats=2", "seats=99", "`seats` must be"),
 }
 
@@ -209,7 +227,13 @@ def test_check_finds_what_is_wrong_with_a_game(tmp_path, cli, fault):
     old, new, words = BROKEN_GAMES[fault]
     done = cli("check", pig_with(tmp_path, old, new), "-n", 20)
     assert done.code == 2
-    assert words in done.err
+    assert words in done.err and "<string>" not in done.err
+
+
+def test_where_seats_compete_a_win_is_one_seats(tmp_path):
+    ending = "kit.finish(view, kit.Outcome.LOSS if view.seat else kit.Outcome.WIN)"
+    game = pig_with(tmp_path, "kit.crown(view, view.seat)", ending)
+    assert simlab.run(game, games=500).summary.equals(simlab.run(PIG, games=500).summary)
 
 
 def test_check_finds_a_policy_that_carries_something_from_game_to_game(tmp_path, cli):
@@ -226,3 +250,92 @@ def test_check_finds_a_policy_that_carries_something_from_game_to_game(tmp_path,
 def test_check_passes_a_sound_policy(tmp_path, cli):
     done = cli("check", write(tmp_path / "bot.py", STEADY.format(limit=20)), "--game", PIG)
     assert done.code == 0 and done.out.count("ok: pig") == 3
+
+
+ESCAPES = {
+    "can't be returned": """
+        def after(view):
+            tried = kit.spare(view)
+            return tried
+
+        def choose(turn):
+            return int(after(turn.view).at_stake > 20)
+    """,
+    "in the same place": """
+        def choose(turn):
+            best = turn.view
+            for stake in range(3):
+                tried = kit.spare(turn.view)
+                tried.at_stake += stake
+                if stake == 0:
+                    best = tried
+            return int(best.at_stake > 20)
+    """,
+}
+
+
+@pytest.mark.parametrize("words", ESCAPES)
+def test_a_spare_copy_cannot_outlive_its_place(tmp_path, words):
+    with pytest.raises(simlab.SimlabError, match=words):
+        wins(policy=write(tmp_path / "bot.py", "from simlab import kit" + textwrap.dedent(ESCAPES[words])))
+
+
+def test_each_file_gets_the_helpers_beside_it(tmp_path, monkeypatch):
+    """Even if one of that name is imported already, is named like Python's own, or is in a folder with no __init__."""
+    monkeypatch.syspath_prepend(tmp_path / "10")
+    for limit in (10, 30):
+        (tmp_path / str(limit) / "lib").mkdir(parents=True)
+        write(tmp_path / str(limit) / "lib" / "parts.py", f"HALF = {limit // 2}")
+        write(tmp_path / str(limit) / "sched.py", f"def half(*, scale=1):\n    return scale * {limit // 2}")
+        imports = "import sched\nfrom lib import parts\n"
+        bot = write(
+            tmp_path / str(limit) / "bot.py",
+            imports + textwrap.dedent(STEADY.format(limit="parts.HALF + sched.half()")),
+        )
+        assert wins(policy=bot) == wins(settings={"hold_at": limit})
+
+
+@pytest.mark.parametrize("line", ["choose = functools.partial(mine, limit=20)", "from other import choose"])
+def test_no_other_function_plays_in_place_of_the_one_meant(tmp_path, line):
+    write(tmp_path / "other.py", STEADY.format(limit=20))
+    bot = write(tmp_path / "bot.py", f"import functools\ndef mine(turn, limit=5):\n    return 0\n{line}")
+    with pytest.raises(simlab.SimlabError, match="choose"):
+        wins(policy=bot)
+
+
+def test_notes_are_each_seats_own_and_table_notes_are_shared():
+    def counting(turn):
+        view = turn.view
+        if (turn.notes[0] and turn.notes[0] != view.seat + 1) or turn.table_notes[0] != turn.notes[
+            1
+        ] + turn.table_notes[2 - view.seat]:
+            raise ValueError("another seat's notes, or another game's")
+        turn.notes[0] = view.seat + 1
+        turn.notes[1] += 1
+        turn.table_notes[0] += 1
+        turn.table_notes[1 + view.seat] += 1
+        return kit.ask(turn, "steady")
+
+    assert wins(policy=counting) == wins()
+
+
+def test_a_games_mistakes_can_ask_a_policy(tmp_path):
+    game = pig_with(tmp_path, "    narrate=narrate,", '    mistake=lambda turn: kit.ask(turn, "steady"),')
+    slipping = simlab.run(game, games=2000, settings={"mistake_rate": 0.5})
+    assert slipping.summary["wins"][0] == wins()
+
+
+def test_a_notebook_that_changes_an_array_gets_no_stale_figure_or_replay():
+    limits = np.full((2, 2), 10)[:, 0]
+
+    def choose(turn):
+        view = turn.view
+        return int(view.at_stake >= limits[0] or view.score[view.seat] + view.at_stake >= turn.rules.goal)
+
+    first = simlab.run(PIG, games=2000, policy=choose)
+    limits[:] = 30
+    assert wins(policy=choose) == wins(settings={"hold_at": 30})
+    with pytest.raises(simlab.SimlabError, match="has changed since"):
+        first.replay(0)
+    limits = np.full((2, 2), 10)[:, 0]
+    assert wins(policy=choose) == wins(settings={"hold_at": 10})
