@@ -28,7 +28,7 @@ _GETAWAY_TILES = 1.9
 """The tiles of running whose surplus counts towards the teleports."""
 _GETAWAY_START, _GETAWAY_SPREAD = 10, 11
 _USEFUL_LEAD = 5
-_RISK_A_RUNNER = 0.005
+_RISK_A_RUNNER, _RISK_A_TILE_SHORT = 0.005, 0.03
 
 
 class Chase(Record):
@@ -152,7 +152,8 @@ def _getting_away(rules: Rules, chase: Chase, saved: float, gain: int) -> float:
     for seat in range(SEATS):
         saved += min(chase.lead[seat], _USEFUL_LEAD) * (chase.runners >> seat & 1)
     surplus = _GETAWAY_START + saved + _GETAWAY_TILES * (tile - step) - runners * rules.ability_cost[Role.GLITCH]
-    return _s_curve(surplus / _GETAWAY_SPREAD) * (1 - _RISK_A_RUNNER * runners)
+    tiles_short = max(0, 2 * (runners - 1) - chase.all_tiles)
+    return _s_curve(surplus / _GETAWAY_SPREAD) * (1 - _RISK_A_RUNNER * runners - _RISK_A_TILE_SHORT * tiles_short)
 
 
 @inline

@@ -17,6 +17,7 @@ from simlab.games.heist.policies.spurs import (
     crystals_to_lay,
     detours,
     idle_turns,
+    lifelines,
     work_left,
 )
 from simlab.games.heist.settings import GlitchReach, NoRoute, Role
@@ -116,7 +117,9 @@ def _worth_of_run(rules: Rules, view: View, road: Road, chase: Chase, work: floa
         return float(_WIN_UNPLAYED - _RISKY_AP * chase.work / 4)
     to_lay = crystals_to_lay(view, road)
     collecting = detours(view, road) + SPUR * to_lay + crowding(view, road, to_lay)
-    chase.margin = min(3.0, max(0, collecting - rules.ap_pool) / SPUR) * (rules.crystal_bonus > 0)
+    overflow = min(3.0, max(0, collecting - rules.ap_pool) / SPUR) * (rules.crystal_bonus > 0)
+    junction = popcount(lifelines(view, road) & road.chased) - 1  # the level at which the farthest spur leaves the road
+    chase.margin = max(overflow, 1.5 * (min(junction, _LAST_JUNCTIONS) - 1))
     chase.crystals = min(SEATS, popcount(view.holders) + _early_crystals(view, road))
     return chance(rules, chase) * (1 if on_road == EVERYONE else _PLAYER_CUT_OFF) / (1 + _RISKY_AP * work)
 
