@@ -22,7 +22,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench ## PARTS="speed scaling start memory" picks among them
 	$(BIN)/python -m benchmarks $(PARTS)
 
-results: $(VENV)/.core ## remake results/ from experiments/
+results: $(VENV)/.core ## remake results/ from experiments/; STUDIES="NAME ..." picks among them
 	$(BIN)/python experiments/remake.py $(STUDIES)
 
 recordings: $(VENV)/.dev ## remake the recorded playthroughs and docs/reference.md
