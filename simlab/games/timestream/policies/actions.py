@@ -69,8 +69,7 @@ def _rest(view: View, mine: Prospects) -> float:
     ahead = 0.0
     for tile in range(place + 1, end_of(era_of(place))):
         ahead = max(ahead, mine.ready[tile])
-    worth = w.REST * mine.future + share * (max(mine.best * mine.future, ahead) + w.REST_CARD * view.held[view.seat])
-    return worth
+    return share * (max(mine.best * mine.future, ahead) + w.REST_CARD * (1 + view.held[view.seat]))
 
 
 def _intervene(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> float:

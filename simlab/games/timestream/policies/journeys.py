@@ -33,7 +33,7 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
     ready, hopes, hoped, sights = 0.0, 0.0, 0.0, 0.0
     for tile in range(end - 1, ROW * era - 1, -1):
-        ready = max(mine.ready[tile] + w.SECOND_TILE * ready, delay * ready)
+        ready = max(mine.ready[tile], delay * ready)
         sights = outlook.curiosity[tile] * (not has(mine.watched, tile)) + w.SIGHT_DELAY * sights
         appeal.of[tile] += anywhere + ready + w.HOPE * hoped + w.SIGHT * future * sights
         # Each round of the walk is one more draw for every tile still ahead.
@@ -77,7 +77,7 @@ def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
 
 def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal) -> None:
     seat = view.seat
-    exposure = w.EXPOSURE + w.EXPOSURE_HAND * mine.best * view.injured[seat]
+    exposure = w.EXPOSURE_HAND * mine.best * view.injured[seat]
     for era in range(ERAS):
         _rate_era(rules, view, outlook, mine, appeal, era)
         if has(dangerous(view), end_of(era)):

@@ -72,11 +72,11 @@ def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) ->
 
 
 def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int) -> None:
-    tiles = outlook.targets
+    tiles = outlook.targets & ~claimed
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
-        worth = outlook.worth[tile] * (w.CLAIMED if has(claimed, tile) else 1.0)
+        worth = outlook.worth[tile]
         short = outlook.needs[tile] & ~mine.symbols
         mine.ready[tile] = worth * (short == 0)
         mine.best = max(mine.best, mine.ready[tile])
@@ -95,7 +95,7 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     if view.health and outlook.targets | outlook.regrets | outlook.wards | outlook.leads:
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
         margin = view.health - has(dangerous(view), view.machine)
-        mine.upkeep += (w.BRINK + w.BRINK_PER_SEAT * (rules.players - 1)) / (1 + w.BRINK_FADE * margin**2)
+        mine.upkeep += w.BRINK / (1 + w.BRINK_FADE * margin**2)
         mine.upkeep /= 1 + w.IDLE * (view.length - outlook.since) ** 2
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0

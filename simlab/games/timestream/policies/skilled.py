@@ -2,7 +2,6 @@
 
 from simlab.games.timestream.choices import partners
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
-from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.actions import most_curious, wanted_by, weigh_actions
 from simlab.games.timestream.policies.hands import covering, path_from, spare_slot, symbols_in
 from simlab.games.timestream.policies.journeys import weigh_journeys
@@ -80,7 +79,7 @@ def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
         opened = ready_for(outlook, mine.symbols | theirs, reach) & ~alone
         if opened and view.stage == Stage.TRAVEL:
             alone |= ready_for(outlook, theirs, reach)
-        best, most = NONE, _best_of(outlook, alone) + w.SWAP
+        best, most = NONE, _best_of(outlook, alone)
         while opened:
             if outlook.worth[lowest(opened)] > most:
                 best, most = lowest(opened), outlook.worth[lowest(opened)]
@@ -90,7 +89,7 @@ def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
             return _take(rules, view, other, slot, outlook.needs[best])
         if view.stage == Stage.ACTION and place == view.machine and view.held[seat] == 0:
             slot, loss = spare_slot(rules, view, outlook, other, mine.future)
-            if mine.upkeep - loss > w.BORROW_FUEL and view.health < rules.repair_cap:
+            if mine.upkeep > loss and view.health < rules.repair_cap:
                 return exchange(other, NO_CARD, slot)
     return NONE
 

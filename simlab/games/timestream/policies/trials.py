@@ -10,13 +10,14 @@ from simlab import kit
 from simlab.games.timestream.deal import unaccounted
 from simlab.games.timestream.queries import end_of, era_of, has, unseen
 from simlab.games.timestream.state import END_COLUMN, ERAS, LANE, MOST_CARDS, MOST_REPEATS, ROW, SYMBOLS, Rules, View
-from simlab.kit import clear, drop_lowest, inline, int16, lowest
+from simlab.kit import blank, clear, drop_lowest, inline, int16, lowest
 
 WORLDS = 8
 TRIALS = (ERAS * END_COLUMN + 1) * WORLDS
 UNCHANGED = TRIALS - WORLDS
 """The first of the trials that change nothing."""
 _CHANGED = np.array([change + change // END_COLUMN for change in range(TRIALS // WORLDS)], np.int16).repeat(WORLDS)
+_IN_WORLD = -np.tile(np.eye(WORLDS, dtype=np.int16), TRIALS // WORLDS)
 
 
 class Trials(kit.Record):
@@ -26,9 +27,10 @@ class Trials(kit.Record):
     showing = int16(TRIALS)
     kept = int16(TRIALS, doc="The reds of this era's standing keepers.")
     reds = int16(TRIALS, doc="The reds imagined under the tile in hand.")
-    pool = int16(
-        MOST_CARDS + 2 * WORLDS, doc="The red faces that may lie under this era's unseen tiles, over and over."
-    )
+
+
+class Pool(kit.Record):
+    reds = int16(MOST_CARDS + 2 * WORLDS, doc="The red faces that may lie under an era's unseen tiles, over and over.")
 
 
 @inline
@@ -37,23 +39,25 @@ def first_trial(tile: int) -> int:
     return WORLDS * (tile - era_of(tile))
 
 
-def _fill_pool(rules: Rules, view: View, trials: Trials, era: int) -> int:
+def _fill_pool(rules: Rules, view: View, pool: Pool, era: int) -> int:
     cards, count = unaccounted(rules, view, era), 0
     while cards:
-        trials.pool[count] = rules.tile_reds[era, lowest(cards)]
+        pool.reds[count] = rules.tile_reds[era, lowest(cards)]
         cards = drop_lowest(cards)
         count += 1
     for i in range(WORLDS + END_COLUMN):
-        trials.pool[count + i] = trials.pool[i]
+        pool.reds[count + i] = pool.reds[i]
     return count
 
 
 @inline
-def _imagine(trials: Trials, start: int) -> None:
-    for world in range(WORLDS):
-        reds = trials.pool[start + world]
-        for first in range(0, TRIALS, WORLDS):
-            trials.reds[first + world] = reds
+def _imagine(trials: Trials, pool: Pool, start: int) -> None:
+    for trial in range(TRIALS):
+        # Masking all the worlds' cards is much faster here than looking one up.
+        reds = np.int16(0)
+        for world in range(WORLDS):
+            reds = np.int16(reds | pool.reds[start + world] & _IN_WORLD[world, trial])
+        trials.reds[trial] = reds
 
 
 @inline
@@ -78,18 +82,19 @@ def _try_tile(view: View, trials: Trials, era: int, tile: int, is_keeper: bool) 
 
 def run_trials(rules: Rules, view: View, keepers: int, trials: Trials) -> None:
     """Fill a blank record. `keepers` are the tiles that support an End while unaltered."""
+    pool = blank(Pool)
     for lane in range(MOST_REPEATS):
         for trial in range(TRIALS):
             trials.missing[lane, trial] = view.demand >> LANE * lane & SYMBOLS
     for era in range(ERAS):
         if rules.cascade_in_era:
             clear(trials.showing)
-        count = _fill_pool(rules, view, trials, era) if unseen(view, era) else 0
+        count = _fill_pool(rules, view, pool, era) if unseen(view, era) else 0
         # Starts that are spread evenly give each tile of a world its own card, and use all of a large pool.
         start = 0
         for tile in range(ROW * era, end_of(era)):
             if not has(view.known, tile):
-                _imagine(trials, start)
+                _imagine(trials, pool, start)
                 start += max(count // END_COLUMN, 1)
             _try_tile(view, trials, era, tile, has(keepers, tile))
         for trial in range(TRIALS):

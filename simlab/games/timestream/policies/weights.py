@@ -31,7 +31,6 @@ UPKEEP = 0.072  # a point of health, when it is about to fail
 UPKEEP_PER_SEAT = 1.9
 UPKEEP_FADE = 0.039  # how fast that falls off with the rounds left
 BRINK = 0.27  # more, when one or two Events could destroy it
-BRINK_PER_SEAT = 0.019
 BRINK_FADE = 12.0
 IDLE = 0.013  # how fast all that falls off while the team gets nowhere
 
@@ -42,7 +41,6 @@ SECOND_SYMBOL = 0.034  # drawing one of several lacking symbols, as a share of d
 ON_PATH = 5.4  # what a tile gains by lying on the seat's way
 CROWDING = 11.0  # how fast the worth of a draw levels off, as more tiles could use it
 CONTENT = 0.49  # and how fast it falls, as the hand can already do more
-CLAIMED = 0.0021  # what is left of a tile's worth when someone else is about to alter it
 HAND = 0.089  # the worth of a hand, against that of the tiles it suits
 
 # Actions
@@ -56,7 +54,6 @@ GATHER_ROOM = 0.035  # any card, while the hand has room
 GATHER_FUEL = 0.044  # a first card, as a share of a point of health
 GATHER_AT_END = 0.094  # what is left of that on an End, which gives a draw anyway
 RESEARCH = 4.7
-REST = 0.0021
 REST_HAND = 0.52  # as a share of the hand that more damage would cost
 REST_CARD = 0.011  # each card that it would cost
 REST_EXPOSED = 3.4  # the same, where that damage is certain
@@ -66,13 +63,10 @@ CACHE_DELAY = 0.39  # what is left of that for each round before the receiver ca
 CACHE_COST = 0.089
 CACHE_LOSS = 0.3  # more, as a share of what the hand could do itself
 CACHE_FUEL = 0.14  # a card for someone at the machine, as a share of a point of health
-SWAP = 0.006  # the least gain for which to take a partner's card
-BORROW_FUEL = 0.0026  # and to take one for a repair
 
 # Where to be
 DELAY = 0.29  # what is left of a tile's worth for each round's walk to it
 DELAY_STRANDED = 0.96  # the same, with no machine to go back to
-SECOND_TILE = 0.049  # a further tile that the same hand could alter
 HOPE = 1.7  # tiles on the way that a draw may open
 HOPE_DELAY = 0.041
 SIGHT = 0.12  # unseen tiles on the way
@@ -84,7 +78,6 @@ END_ROOM = 0.41  # each free slot, on an End
 EVENT_RISK = 0.25  # the harm that Events do to the machine
 TILE = 0.023  # being on a tile at all
 COMPANY = -0.13  # sharing a place
-EXPOSURE = 0.0012  # taking damage
 EXPOSURE_HAND = 0.16  # more when injured, as a share of the hand
 TEND = 0.072  # staying at the machine to repair it, as a share of a point of health
 TEND_EMPTY = 0.053  # the same with no card in hand
