@@ -122,6 +122,12 @@ def test_expert_nearly_always_wins_with_or_without_the_loophole():
     assert not honest["goal_jumps"].any()
 
 
+def test_expert_keeps_up_with_skilled_when_goal_has_one_exit():
+    landmarks = [{"name": "start", "exits": "E"}, {"name": "goal", "exits": "W"}]
+    cards = cards_from(GAME.cards, "test", {"landmarks": landmarks})
+    assert win_rate("expert", 100, cards, glitch_reach="connected") >= win_rate("skilled", 100, cards)
+
+
 def test_expert_often_beats_a_faster_idpd():
     assert win_rate("expert", 200, "crossroads", idpd_bonus=1) > 0.4
 

@@ -8,7 +8,7 @@ from simlab.games.heist.choices import PATTERNS, PLAIN, legal
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport
 from simlab.games.heist.policies.beam import WIDEST, Beam, Node, offer, trace
 from simlab.games.heist.policies.errands import Moves, pave
-from simlab.games.heist.policies.outlook import SAFE_AP, worth, worth_at_end
+from simlab.games.heist.policies.outlook import SAFE_AP, least_trusted_worth, worth, worth_at_end
 from simlab.games.heist.policies.plan import Line, adopt, follow, imagine, is_on_course, likeliest_draw
 from simlab.games.heist.policies.road import FAR, Road, survey
 from simlab.games.heist.policies.skilled import Trials, plan_pool
@@ -44,6 +44,7 @@ def _plan(rules: Rules, root: View, beam: Beam, best: Line) -> None:
     if table.outcome == Outcome.WIN and is_certain:
         return
     best_value = worth_at_end(rules, table, _luck(root, table)) * _trust(root, not is_certain)
+    best_value = max(best_value, least_trusted_worth(rules, root))
     _search(rules, root, beam)
     for rank in range(beam.size[0]):
         trace(beam, beam.nodes[0, rank], line)

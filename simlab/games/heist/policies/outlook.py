@@ -4,7 +4,7 @@ One is the run for GOAL. The other, where the rules leave it open, is the getawa
 no road reaches, and the crystals are gathered there at leisure.
 """
 
-from simlab.games.heist.board import open_sides
+from simlab.games.heist.board import open_sides, region
 from simlab.games.heist.idpd import Hunt, is_barred, plan_hunt, pursue, refill
 from simlab.games.heist.policies.chase import Chase, chance, line_up, steps_between
 from simlab.games.heist.policies.plan import Line
@@ -93,12 +93,25 @@ def worth(rules: Rules, view: View, road: Road, luck: float) -> float:
     chase = blank(Chase)
     chase.shield, chase.first, chase.free_pass = seat_of(view, Role.SHIELD), view.seat, view.acted
     value = 0.0
-    if road.unpaved and rules.glitch_reach == GlitchReach.ANY and rules.ability_cost[Role.GLITCH] <= rules.ap_pool:
+    if road.unpaved and _allows_getaway(rules):
         value = _worth_of_getaway(rules, view, road, chase) - SAFE_AP * work
         value *= _CRYSTAL_LEFT_BEHIND ** popcount(view.crystals & ~road.home)
     if value < _GOOD_ENOUGH:
         value = max(value, _worth_of_run(rules, view, road, chase, work))
     return float(value * _CRYSTAL_STRANDED**stranded)
+
+
+def _allows_getaway(rules: Rules) -> bool:
+    return bool(rules.glitch_reach == GlitchReach.ANY and rules.ability_cost[Role.GLITCH] <= rules.ap_pool)
+
+
+def least_trusted_worth(rules: Rules, view: View) -> float:
+    """The worth below which a line is no reason to leave the plan of `skilled`.
+
+    With hardly any room at GOAL, a run ends in several pools of collecting, which `chance` judges badly.
+    """
+    is_run = not _allows_getaway(rules) or region(view, GOAL, -1) >> START & 1
+    return _WIN_UNPLAYED if is_run and popcount(view.exits[GOAL]) <= 2 else 0.0
 
 
 def _ap_before_roll(rules: Rules, view: View) -> int:
