@@ -6,5 +6,5 @@ from simlab.kit import Policy
 POLICIES = (
     Policy("casual", casual.choose, "A first-time table: a straight run for GOAL, with no barrier.", cost=0.5),
     Policy("skilled", skilled.choose, "Plans each pool, stalls behind the barrier, and collects the crystals last."),
-    Policy("expert", expert.choose, "A beam search over each pool, which also finds the loopholes.", cost=250),
+    Policy("expert", expert.choose, "A beam search over each pool, which also finds the loopholes.", cost=350),
 )

@@ -15,9 +15,9 @@ from simlab.games.heist.policies.skilled import Trials, plan_pool
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import Outcome, blank, clear, copy, highest, mix, next_move, spare
 
-_CHILDREN = 8
-"""About how many actions follow from a node, which sizes the beam for a budget."""
-_THOROUGH = 16
+_CHILDREN = 4
+"""About the fewest actions that follow from a node, so that the beam is wide enough to use the whole budget."""
+_THOROUGH = 64
 """One node in this many, the best included, tries every legal action. The rest try the promising ones."""
 _WRONG_DRAW = 0.06
 """The share of a line's worth that is lost if a draw isn't the tile that it goes on to lay."""
