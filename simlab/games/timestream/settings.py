@@ -46,7 +46,7 @@ SETTINGS = (
     Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),
     Knob(
         "search_budget",
-        1000,
+        2000,
         1,
         1_000_000,
         "The imagined moves that `expert` spends on a turn of the table.",

@@ -3,12 +3,40 @@
 from simlab import kit
 from simlab.games.timestream.deal import reshuffle
 from simlab.games.timestream.moves import MOVES
-from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.options import Options
 from simlab.games.timestream.policies.skilled import skilled_move
 from simlab.games.timestream.rules import step
 from simlab.games.timestream.state import NONE, TILES, Hidden, Stage, View
-from simlab.kit import Outcome, Turn, blank, clear, copy, float64, int16, int64, next_move, popcount, spare
+from simlab.kit import (
+    Outcome,
+    Stream,
+    Turn,
+    blank,
+    clear,
+    copy,
+    float64,
+    int16,
+    int64,
+    next_move,
+    popcount,
+    spare,
+    uniform,
+)
+
+# How an imagined game counts, with a win at once as 1
+_HASTE = 0.02  # less for each round that a win takes
+_NEAR_MISS = 0.3  # any other ending, divided by one more than the reds and Ends still wanting
+_HORIZON = 14  # the rounds after which it is left unfinished
+_UNDECIDED = 0.2  # which then counts for this much more
+_SETUP_WORK = 4  # starting one takes about as long as this many moves
+
+# The race
+_DOUBT = 0.18  # how much worse a move is expected to do if `skilled` rates it far below its best
+_TELLING_GAP = 0.25  # the gap in those ratings that earns half that doubt
+_TRUST = 12.0  # that expectation weighs as much as this many worlds
+_BOLDNESS = 1.2  # a rival may turn out better than it looks by this many standard errors
+_BAR = 0.06  # what it must promise to gain, to go on once the budget is spent
+_MARGIN = 0.01  # and what it must gain to be played
 
 
 class Race(kit.Record):
@@ -28,23 +56,24 @@ def _play_out(turn: Turn, start: View, dealt: Hidden, move: int) -> float:
     rules, race = turn.rules, turn.scratch
     view, hidden, outlook, options = spare(start), spare(dealt), spare(turn.memory.outlook), blank(Options)
     step(rules, view, hidden, move)
-    race.work += 4
-    while view.outcome == Outcome.PLAYING and view.length < start.length + w.X_HORIZON:
+    race.work += _SETUP_WORK
+    while view.outcome == Outcome.PLAYING and view.length < start.length + _HORIZON:
         step(rules, view, hidden, skilled_move(rules, view, outlook, options))
         race.work += 1
     if view.outcome == Outcome.WIN:
-        return 1 - w.X_HASTE * (view.length - start.length)
-    nearness = w.X_PARTIAL / (1 + popcount(view.missing) + popcount(view.turned))
-    return nearness + w.X_ALIVE * (view.outcome == Outcome.PLAYING)
+        return 1 - _HASTE * (view.length - start.length)
+    nearness = _NEAR_MISS / (1 + popcount(view.missing) + popcount(view.turned))
+    return nearness + _UNDECIDED * (view.outcome == Outcome.PLAYING)
 
 
-def _prior(options: Options, move: int) -> float:
+def _doubt(options: Options, move: int, source: Stream) -> float:
     """How much worse a move is expected to be, going by what `skilled` made of it."""
     for i in range(options.count):
         if options.move[i] == move:
             gap = options.most - options.worth[i]
-            return w.X_DOUBT + w.X_GAP * gap / (gap + w.X_SCALE)
-    return w.X_UNLISTED
+            return _DOUBT * gap / (gap + _TELLING_GAP)
+    # By lot, a few of the moves that it never thinks of get a fair hearing, and more of them with a larger budget.
+    return _DOUBT * (0.6 + 2 * uniform(source))
 
 
 def _line_up(turn: Turn, options: Options, usual: int) -> None:
@@ -53,15 +82,15 @@ def _line_up(turn: Turn, options: Options, usual: int) -> None:
     move = next_move(turn.moves, NONE)
     while move != NONE:
         if move != usual:
-            doubt = w.X_MINOR if turn.view.stage > Stage.ACTION else _prior(options, move)
-            race.move[race.count], race.lead[race.count], race.tries[race.count] = move, -w.X_TRUST * doubt, w.X_TRUST
+            doubt = _doubt(options, move, turn.rng)
+            race.move[race.count], race.lead[race.count], race.tries[race.count] = move, -_TRUST * doubt, _TRUST
             race.count += 1
         move = next_move(turn.moves, move)
 
 
 def _most_promising(race: Race, bar: float) -> tuple[int, int]:
     """The two rivals that may yet turn out best, or NONE for one that is unlikely to clear the bar."""
-    noise = w.X_EXPLORE * ((race.swings + 1) / (race.heats + 5)) ** 0.5
+    noise = _BOLDNESS * ((race.swings + 1) / (race.heats + 5)) ** 0.5
     first, second, top, runner_up = NONE, NONE, bar, bar
     for rival in range(race.count):
         hope = race.lead[rival] / race.tries[rival] + noise / race.tries[rival] ** 0.5
@@ -73,11 +102,9 @@ def _most_promising(race: Race, bar: float) -> tuple[int, int]:
 
 
 def _run_race(turn: Turn, view: View, usual: int) -> None:
-    """The bar rises with the work done, so close races get more than the budget and clear ones less."""
+    """The bar rises with the work done, so close races get more than the budget, and clear ones less."""
     race, hidden = turn.scratch, blank(Hidden)
-    budget = (
-        turn.rules.search_budget / turn.rules.players**w.X_SHARE * (w.X_TRAVEL if view.stage == Stage.TRAVEL else 1.0)
-    )
+    budget = turn.rules.search_budget / turn.rules.players
     rivals = _most_promising(race, 0.0)
     while rivals[0] != NONE:
         # All meet the same reds and the same draws, so that luck mostly cancels out.
@@ -90,17 +117,17 @@ def _run_race(turn: Turn, view: View, usual: int) -> None:
                 race.tries[rival] += 1
                 race.swings += difference**2
                 race.heats += 1
-        rivals = _most_promising(race, w.X_STOP * race.work / budget)
+        rivals = _most_promising(race, _BAR * race.work / budget)
 
 
 def _search(turn: Turn, view: View) -> int:
     race, options = turn.scratch, blank(Options)
     best = skilled_move(turn.rules, view, turn.memory.outlook, options)
-    if view.stage != Stage.TRAVEL and view.stage != Stage.ACTION and not (w.X_MINOR and view.stage == Stage.DISCARD):
+    if view.stage != Stage.TRAVEL and view.stage != Stage.ACTION:
         return best
     _line_up(turn, options, best)
     _run_race(turn, view, best)
-    most = w.X_MARGIN
+    most = _MARGIN
     for rival in range(race.count):
         if race.lead[rival] / race.tries[rival] > most:
             best, most = race.move[rival], race.lead[rival] / race.tries[rival]

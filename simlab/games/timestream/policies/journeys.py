@@ -7,7 +7,7 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.policies.prospects import URGENT, Prospects
+from simlab.games.timestream.policies.prospects import URGENT, Prospects, ready_for, ruin_chance
 from simlab.games.timestream.queries import bars, dangerous, end_of, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
 from simlab.kit import blank, drop_lowest, float64, lowest
@@ -29,8 +29,10 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
         appeal.of[tile] = looking * behind
         behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
     room = rules.hand_limit - view.held[view.seat]
-    appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room)
+    appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room + w.END)
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
+    ruin = ruin_chance(rules, era, max(view.health - has(dangerous(view), view.machine), 1))
+    anywhere -= (w.RUIN + w.RUIN_PER_SEAT * (rules.players - 1)) * future * mine.patience * ruin
     ready, hopes, hoped, sights = 0.0, 0.0, 0.0, 0.0
     for tile in range(end - 1, ROW * era - 1, -1):
         ready = max(mine.ready[tile], delay * ready)
@@ -62,17 +64,23 @@ def _has_moved(view: View, seat: int) -> bool:
 
 def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
     """Whether another seat is about to win the game, or may do so while the machine can wait for its repair."""
-    finishes = outlook.targets & (outlook.hopefuls if view.health > _SPARE_HEALTH else outlook.winners)
+    finishes = outlook.hopefuls if view.health > _SPARE_HEALTH else outlook.winners
     for other in range(rules.players):
         if other != view.seat and not has(bars(view, other), Bar.INTERVENE):
-            reach = 1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other))
-            reach &= finishes
-            while reach:
-                tile = lowest(reach)
-                reach = drop_lowest(reach)
-                if outlook.needs[tile] & ~symbols_in(rules, view, other) == 0:
-                    return True
+            reach = finishes & (1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other)))
+            if reach and ready_for(
+                outlook, _symbols_at(rules, view, view.place[other]), reach & (outlook.targets | outlook.regrets)
+            ):
+                return True
     return False
+
+
+def _symbols_at(rules: Rules, view: View, place: int) -> int:
+    """Those of everyone at a place, as they can exchange cards."""
+    symbols = 0
+    for seat in range(rules.players):
+        symbols |= symbols_in(rules, view, seat) * (view.place[seat] == place)
+    return symbols
 
 
 def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal) -> None:

@@ -5,8 +5,8 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.queries import dangerous, end_of, era_of, has
-from simlab.games.timestream.state import ERAS, PLACES, Bar, Rules, Twist, View
-from simlab.kit import drop_lowest, float64, highest, int64, lowest
+from simlab.games.timestream.state import ERAS, MOST_STEPS, PLACES, Bar, Rules, Twist, View
+from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest
 
 URGENT = 100.0
 """The worth of a move that wins the game, and twice that of one that keeps it from being lost."""
@@ -17,6 +17,7 @@ class Prospects(kit.Record):
     life = float64(doc="The rounds until the machine fails, if nobody repairs it.")
     future = float64(doc="From 0 to 1: how far the seat can count on travelling again.")
     upkeep = float64(doc="The worth of a point of the machine's health.")
+    patience = float64(doc="From 1 down to 0, as rounds go by in which the team gets nowhere.")
     symbols = int64(doc="Those in the seat's hand.")
     watched = int64(doc="The tiles that other seats will pass over.")
     best = float64(doc="The most in `ready`.")
@@ -33,6 +34,13 @@ def machine_life(rules: Rules, view: View) -> float:
     if view.health <= wear * calm:
         return view.health / wear
     return calm + (view.health - wear * calm) / (1 + wear)
+
+
+@inline
+def ruin_chance(rules: Rules, era: int, health: int) -> float:
+    """That one Event would destroy a machine of this health, and a little for the chance that two would."""
+    alone, halved = min(health, MOST_STEPS + 1), min((health + 1) // 2, MOST_STEPS + 1)
+    return rules.ruin[era, alone] + w.SECOND_EVENT * rules.players * rules.ruin[era, halved] ** 2
 
 
 def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
@@ -96,7 +104,9 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
         margin = view.health - has(dangerous(view), view.machine)
         mine.upkeep += w.BRINK / (1 + w.BRINK_FADE * margin**2)
-        mine.upkeep /= 1 + w.IDLE * (view.length - outlook.since) ** 2
+        mine.upkeep += w.SHIELDING * ruin_chance(rules, era_of(view.machine), margin)
+        mine.patience = max(1 - (view.length - outlook.since) / w.PATIENCE, 0.0) ** 2
+        mine.upkeep *= mine.patience
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0
     for other in range(rules.players):

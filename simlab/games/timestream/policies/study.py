@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from simlab.games.timestream.deck import Deck, Section
-from simlab.games.timestream.state import ERAS, Bar, Effect, Rules
+from simlab.games.timestream.state import ERAS, MOST_STEPS, Bar, Effect, Rules
 
 _WORTH = {
     Effect.DAMAGE: -3,
@@ -28,14 +28,10 @@ STEP_WORTH = np.array([0, *_WORTH.values(), *(-2 if bar in _COSTLY_BARS else -1 
 """Roughly what each `Effect` is worth to the team."""
 
 
-def _steps(section: Section, met: bool) -> Sequence[int]:
-    return (
-        max(section.effect, section.fail, key=_worth)
-        if met and section.test
-        else section.effect
-        if met
-        else section.fail
-    )
+def _outcome(section: Section, met: bool) -> Sequence[int]:
+    if not met:
+        return section.fail
+    return max(section.effect, section.fail, key=_worth) if section.test else section.effect
 
 
 def _worth(steps: Sequence[int]) -> int:
@@ -50,7 +46,8 @@ def study(rules: Rules, deck: Deck) -> None:
         sections = [event.sections[era] for event in deck.events]
         harms = []
         for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(2)):
-            outcomes = [_steps(section, character.meets(section.test, portrait, mode)) for section in sections]
+            outcomes = [_outcome(section, character.meets(section.test, portrait, mode)) for section in sections]
             rules.pose_worth[who, portrait, mode, era] = fmean(map(_worth, outcomes))
             harms += [steps.count(Effect.HARM) - steps.count(Effect.MEND) for steps in outcomes]
         rules.event_harm[era] = max(fmean(harms), 0)
+        rules.ruin[era, 1 : MOST_STEPS + 1] = [np.mean(np.array(harms) > spare) for spare in range(MOST_STEPS)]
