@@ -28,8 +28,9 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     for tile in range(ROW * era, end):
         appeal.of[tile] = looking * behind
         behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
+    refuge = w.END + w.END_IN_TEAM * (rules.players > 1) * mine.patience
     room = rules.hand_limit - view.held[view.seat]
-    appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room + w.END)
+    appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room + refuge)
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
     ruin = ruin_chance(rules, era, max(view.health - has(dangerous(view), view.machine), 1))
     anywhere -= (w.RUIN + w.RUIN_PER_SEAT * (rules.players - 1)) * future * mine.patience * ruin

@@ -6,7 +6,7 @@ from simlab.games.timestream.policies.hands import path_from, symbols_in
 from simlab.games.timestream.policies.outlook import Outlook
 from simlab.games.timestream.queries import dangerous, end_of, era_of, has
 from simlab.games.timestream.state import ERAS, MOST_STEPS, PLACES, Bar, Rules, Twist, View
-from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest
+from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
 URGENT = 100.0
 """The worth of a move that wins the game, and twice that of one that keeps it from being lost."""
@@ -80,13 +80,15 @@ def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) ->
 
 
 def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int) -> None:
+    # A team that can keep the machine going has the time to look before it leaps.
+    boldness = 1 / (1 + w.CAUTION * (rules.players > 1) * mine.future * mine.patience * popcount(outlook.leads))
     tiles = outlook.targets & ~claimed
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
         worth = outlook.worth[tile]
         short = outlook.needs[tile] & ~mine.symbols
-        mine.ready[tile] = worth * (short == 0)
+        mine.ready[tile] = worth * boldness * (short == 0)
         mine.best = max(mine.best, mine.ready[tile])
         share = worth * (short != 0) * (w.SECOND_SYMBOL if drop_lowest(short) else 0.5)
         first, last = lowest(short) & 15, highest(short) & 15
