@@ -195,6 +195,7 @@ class Rules(kit.Rules):
     character_cards = int64(doc="How many characters there are.")
     passes = int64(MOST_CHARACTERS, 2, 3, ERAS, doc="By character, Portrait, Mode (2: injured) and era: Tests met.")
     supply = float64(LANE, ERAS, doc="By symbol and era, the share of Resource cards that show it.")
+    step_worth = float64(Effect.BAR + len(Bar), doc="Roughly what each `Effect` is worth to the team.")
     pose_worth = float64(MOST_CHARACTERS, 2, 2, ERAS, doc="By character, Portrait, Mode and era: how well Events go.")
     event_harm = float64(ERAS, doc="The health that an Event in each era takes from the machine, on average.")
     ruin = float64(ERAS, MOST_STEPS + 2, doc="By era and health, the chance that one Event destroys the machine.")

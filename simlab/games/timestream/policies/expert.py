@@ -4,6 +4,7 @@ from simlab import kit
 from simlab.games.timestream.deal import reshuffle
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.policies.options import Options
+from simlab.games.timestream.policies.outlook import is_hopeless
 from simlab.games.timestream.policies.skilled import skilled_move
 from simlab.games.timestream.rules import step
 from simlab.games.timestream.state import NONE, TILES, Hidden, Stage, View
@@ -14,6 +15,7 @@ from simlab.kit import (
     blank,
     clear,
     copy,
+    finish,
     float64,
     int16,
     int64,
@@ -24,17 +26,17 @@ from simlab.kit import (
 )
 
 # How an imagined game counts, with a win at once as 1
-_HASTE = 0.02  # less for each round that a win takes
+_HASTE = 0.012  # less for each round that a win takes
 _NEAR_MISS = 0.3  # any other ending, divided by one more than the reds and Ends still wanting
 _HORIZON = 14  # the rounds after which it is left unfinished
 _UNDECIDED = 0.2  # which then counts for this much more
 _SETUP_WORK = 4  # starting one takes about as long as this many moves
 
 # The race
-_DOUBT = 0.18  # how much worse a move is expected to do if `skilled` rates it far below its best
+_DOUBT = 0.15  # how much worse a move is expected to do if `skilled` rates it far below its best
 _TELLING_GAP = 0.25  # the gap in those ratings that earns half that doubt
 _TRUST = 12.0  # that expectation weighs as much as this many worlds
-_BOLDNESS = 1.2  # a rival may turn out better than it looks by this many standard errors
+_BOLDNESS = 1.1  # a rival may turn out better than it looks by this many standard errors
 _BAR = 0.06  # what it must promise to gain, to go on once the budget is spent
 _MARGIN = 0.01  # and what it must gain to be played
 
@@ -58,8 +60,12 @@ def _play_out(turn: Turn, start: View, dealt: Hidden, move: int) -> float:
     step(rules, view, hidden, move)
     race.work += _SETUP_WORK
     while view.outcome == Outcome.PLAYING and view.length < start.length + _HORIZON:
-        step(rules, view, hidden, skilled_move(rules, view, outlook, options))
+        move = skilled_move(rules, view, outlook, options)
         race.work += 1
+        if view.stage == Stage.TRAVEL and is_hopeless(outlook):
+            finish(view, Outcome.LOSS)
+        else:
+            step(rules, view, hidden, move)
     if view.outcome == Outcome.WIN:
         return 1 - _HASTE * (view.length - start.length)
     nearness = _NEAR_MISS / (1 + popcount(view.missing) + popcount(view.turned))

@@ -34,14 +34,14 @@ def covering(rules: Rules, view: View, seat: int, needs: int, slots: int = -1) -
 
 def hand_worth(rules: Rules, outlook: Outlook, symbols: int, path: int, future: float) -> float:
     """How well some symbols suit the tiles worth altering. Squaring makes the best tiles count the most."""
-    total, tiles = 0.0, outlook.targets
+    total, tiles = 0.0, outlook.targets * (symbols != 0)
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
         short = popcount(outlook.needs[tile] & ~symbols)
         fit = (short == 0) + w.ONE_SHORT * (short == 1) + w.TWO_SHORT * (short == 2)
         fit *= outlook.needs[tile] & symbols != 0
-        total += fit * (future + w.ON_PATH * has(path, tile)) * outlook.worth[tile] ** 2
+        total += fit * (future + w.ON_PATH * has(path, tile)) * outlook.worth[tile] * outlook.worth[tile]
     return w.HAND * total
 
 

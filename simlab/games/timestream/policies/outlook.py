@@ -201,6 +201,12 @@ def _work_out(rules: Rules, view: View, outlook: Outlook) -> None:
 
 
 @inline
+def is_hopeless(outlook: Outlook) -> bool:
+    """Whether nothing is left to try."""
+    return outlook.targets | outlook.regrets | outlook.wards | outlook.leads == 0
+
+
+@inline
 def refresh(rules: Rules, view: View, outlook: Outlook) -> None:
     basis = 1 | view.known << 1 | view.altered << 1 + PLACES
     changes = basis ^ outlook.basis

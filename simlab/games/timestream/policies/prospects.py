@@ -3,8 +3,8 @@
 from simlab import kit
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
-from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.queries import dangerous, end_of, era_of, has
+from simlab.games.timestream.policies.outlook import Outlook, is_hopeless
+from simlab.games.timestream.queries import dangerous, end_of, era_of, has, on_tile
 from simlab.games.timestream.state import ERAS, MOST_STEPS, PLACES, Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
@@ -102,7 +102,7 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     mine.life = machine_life(rules, view)
     mine.future = future_of(rules, view, seat, mine.life)
     # With nothing left to try, repairs would only put off the loss.
-    if view.health and outlook.targets | outlook.regrets | outlook.wards | outlook.leads:
+    if view.health and not is_hopeless(outlook):
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
         margin = view.health - has(dangerous(view), view.machine)
         mine.upkeep += w.BRINK / (1 + w.BRINK_FADE * margin**2)
@@ -113,7 +113,7 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
     claimed = 0
     for other in range(rules.players):
         place = view.place[other]
-        if other != seat and place != view.place[seat]:
+        if place != view.place[seat] and on_tile(place):
             mine.watched |= path_from(place)
             claimed |= ready_for(
                 outlook, symbols_in(rules, view, other), outlook.targets & path_from(place) & 3 << place

@@ -8,7 +8,6 @@ from simlab.games.timestream.policies.journeys import weigh_journeys
 from simlab.games.timestream.policies.options import Options
 from simlab.games.timestream.policies.outlook import Outlook, refresh
 from simlab.games.timestream.policies.prospects import Prospects, future_of, machine_life, ready_for, size_up
-from simlab.games.timestream.policies.study import STEP_WORTH
 from simlab.games.timestream.queries import era_of, slot_blacks, unseen
 from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
 from simlab.kit import Turn, blank, drop_lowest, lowest
@@ -30,15 +29,15 @@ def _choose_mode(rules: Rules, view: View) -> int:
     return Move.ROTATE if better else Move.KEEP_MODE
 
 
-def _outcome_worth(rules: Rules, view: View, failed: int) -> int:
-    total = 0
+def _outcome_worth(rules: Rules, view: View, failed: int) -> float:
+    total = 0.0
     for step in range(MOST_STEPS):
         effect = rules.steps[view.event, view.event_era, failed, step]
         if effect == Effect.DONE:
             break
         no_card = effect == Effect.DISCARD and view.held[view.seat] == 0
         no_machine = (effect == Effect.HARM or effect == Effect.MEND) and view.health == 0
-        total += 0 if no_card or no_machine else STEP_WORTH[effect]
+        total += 0 if no_card or no_machine else rules.step_worth[effect]
     return total
 
 
@@ -75,6 +74,8 @@ def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
         other = lowest(others)
         others = drop_lowest(others)
         theirs = symbols_in(rules, view, other)
+        if theirs & ~mine.symbols == 0:
+            continue
         alone = ready_for(outlook, mine.symbols, reach)
         opened = ready_for(outlook, mine.symbols | theirs, reach) & ~alone
         if opened and view.stage == Stage.TRAVEL:

@@ -1,15 +1,16 @@
 """What the bots work out from the cards before any game. `prepare` puts it in the rules record."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from statistics import fmean
 
 import numpy as np
 
 from simlab.games.timestream.deck import Deck, Section
-from simlab.games.timestream.state import ERAS, MOST_STEPS, Bar, Effect, Rules
+from simlab.games.timestream.state import ERAS, MOST_STEPS, Bar, Effect, Rules, Twist
 
 _WORTH = {
+    Effect.DONE: 0,
     Effect.DAMAGE: -3,
     Effect.HEAL: 1,
     Effect.DRAW: 3,
@@ -19,26 +20,37 @@ _WORTH = {
     Effect.PEEK: 2,
     Effect.HARM: -6,
     Effect.MEND: 6,
-    Effect.PARADOX: -6,
     Effect.FLIP: 0,
     Effect.LOST: -6,
 }
-_COSTLY_BARS = (Bar.GATHER, Bar.INTERVENE, Bar.TRAVEL)
-STEP_WORTH = np.array([0, *_WORTH.values(), *(-2 if bar in _COSTLY_BARS else -1 for bar in Bar)], np.int8)
-"""Roughly what each `Effect` is worth to the team."""
+"""Roughly what each step of an Event is worth to the team."""
+_STOPPAGE = {Bar.TRAVEL: 60, Bar.INTERVENE: 60, Bar.REPAIR: 20, Bar.RESEARCH: 10, Bar.GATHER: 10, Twist.HARM: 30}
+"""What a Paradox costs for each of these, as it may be active for the rest of the game. Any other part costs less."""
+_NUISANCE = 4
 
 
-def _outcome(section: Section, met: bool) -> Sequence[int]:
+def _paradox_cost(bits: int) -> int:
+    return sum(_STOPPAGE.get(part, _NUISANCE) for part in (*Bar, *Twist) if bits >> part & 1)
+
+
+def _step_worths(deck: Deck) -> list[float]:
+    paradox = -fmean(_paradox_cost(card.bits) for card in deck.paradoxes) if deck.paradoxes else 0
+    effects = [_WORTH.get(effect, paradox) for effect in Effect if effect != Effect.BAR]
+    return [*effects, *(-2 if bar in _STOPPAGE else -1 for bar in Bar)]
+
+
+def _outcome(section: Section, met: bool, worth: Callable[[Sequence[int]], float]) -> Sequence[int]:
     if not met:
         return section.fail
-    return max(section.effect, section.fail, key=_worth) if section.test else section.effect
-
-
-def _worth(steps: Sequence[int]) -> int:
-    return sum(int(STEP_WORTH[step]) for step in steps)
+    return max(section.effect, section.fail, key=worth) if section.test else section.effect
 
 
 def study(rules: Rules, deck: Deck) -> None:
+    rules.step_worth[:] = step_worths = _step_worths(deck)
+
+    def worth(steps: Sequence[int]) -> float:
+        return sum(step_worths[step] for step in steps)
+
     for era, cards in enumerate(deck.resources):
         for symbol in range(len(deck.symbols)):
             rules.supply[symbol, era] = fmean(card.blacks >> symbol & 1 for card in cards) if cards else 0
@@ -46,8 +58,8 @@ def study(rules: Rules, deck: Deck) -> None:
         sections = [event.sections[era] for event in deck.events]
         harms = []
         for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(2)):
-            outcomes = [_outcome(section, character.meets(section.test, portrait, mode)) for section in sections]
-            rules.pose_worth[who, portrait, mode, era] = fmean(map(_worth, outcomes))
+            outcomes = [_outcome(section, character.meets(section.test, portrait, mode), worth) for section in sections]
+            rules.pose_worth[who, portrait, mode, era] = fmean(map(worth, outcomes))
             harms += [steps.count(Effect.HARM) - steps.count(Effect.MEND) for steps in outcomes]
         rules.event_harm[era] = max(fmean(harms), 0)
         rules.ruin[era, 1 : MOST_STEPS + 1] = [np.mean(np.array(harms) > spare) for spare in range(MOST_STEPS)]
