@@ -48,9 +48,9 @@ def test_each_step_of_the_ladder_is_outside_its_paired_interval():
 
 
 def test_a_team_of_experts_beats_a_skilled_one_and_runs_the_repair_relay():
-    expert = play("expert", 500, players=3)
-    assert is_clearly_better(expert, play("skilled", 500, players=3))
-    outlasted = expert["rounds_exposed"] > configure(GAME, {"players": 3}).settings["machine_health"]
+    expert = play("expert", 500)
+    assert is_clearly_better(expert, play("skilled", 500))
+    outlasted = expert["rounds_exposed"] > configure(GAME).settings["machine_health"]
     assert outlasted.mean() > 0.1
 
 
