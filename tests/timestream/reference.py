@@ -125,7 +125,8 @@ class Reference(Board):
             choices.append(Choice("rest"))
         if len(hand) > 1:
             choices += [Choice("cache", other=other, card=card) for other in self.ahead_of(player) for card in hand]
-        if here is self.machine and self.mendable:
+        workshop = isinstance(here, Tile) or self.settings.repair_place == "anywhere"
+        if here is self.machine and self.mendable and workshop:
             choices += [Choice("repair", card=card) for card in hand]
         if isinstance(here, Tile) and not here.altered:
             choices += [Choice(verb, cards=cards) for verb in ("intervene", "protect") for cards in handfuls(hand)]

@@ -24,6 +24,7 @@ class Settings:
     lunar_end: str = "dormant"
     unsupported_end: str = "redeal"
     lost_heals: bool = False
+    repair_place: str = "anywhere"
     cache_direction: str = "later"
     paradox_timing: str = "next_round"
     without: tuple = ()

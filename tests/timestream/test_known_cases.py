@@ -130,6 +130,16 @@ def test_a_second_injury_is_being_lost_in_time(heals):
     assert (player.place.name, player.injured, player.hand) == ("WE", not heals, [])
 
 
+@pytest.mark.parametrize(("reading", "rounds"), [("anywhere", [1, 2, 3, 4, 5, 6]), ("tile", [1, 2, 3, 4, 5])])
+def test_repair_in_the_apocalypse_depends_on_the_ruling(reading, rounds):
+    twin = Scenario(hands=["a"], machine_health=4, repair_place=reading)
+    offered = set()
+    while twin.game.round < 7:
+        offered |= {twin.game.round for choice in twin.choices.values() if choice.verb == "repair"}
+        twin.idle()
+    assert sorted(offered) == rounds
+
+
 def test_a_test_can_be_failed_on_purpose_or_for_want_of_an_asset():
     twin = Scenario(event={"test": "might", "effect": "nothing", "fail": "harm"})
     twin.do(0, "pass_test")
