@@ -84,6 +84,13 @@ def test_skilled_does_not_suffer_from_an_easier_game(gift, players):
     assert win_rate("skilled", 3000, players=players, **gift) > win_rate("skilled", 3000, players=players) - 0.02
 
 
+def test_without_the_relay_skilled_does_worse_and_still_beats_casual():
+    strict = play("skilled", 3000, repair_place="tile")
+    assert not strict["exposed_repairs"].any()
+    assert is_clearly_better(play("skilled", 3000), strict)
+    assert is_clearly_better(strict, play("casual", 3000, repair_place="tile"))
+
+
 def faces(count, size, symbols, step):
     """Rows of each era whose faces go round the symbols."""
     return [

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simlab.games.timestream.moves import NO_CARD, Move, cache, exchange
-from simlab.games.timestream.pieces import can_mend
+from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.queries import (
     bars,
     era_of,
@@ -59,7 +59,7 @@ def open_actions(rules: Rules, view: View, seat: int) -> int:
     found |= int(view.injured[seat]) << Bar.REST
     if held:
         found |= int(held > 1 and receivers(rules, view, seat) != 0) << Bar.CACHE
-        found |= int(place == view.machine and can_mend(rules, view)) << Bar.REPAIR
+        found |= int(place == view.machine and can_repair(rules, view)) << Bar.REPAIR
         found |= int(has_cards(view, place)) << Bar.SACRIFICE
         if on_tile(place) and not has(view.altered, place):
             found |= 1 << Bar.INTERVENE | 1 << Bar.PROTECT

@@ -98,6 +98,12 @@ def can_mend(rules: Rules, view: View) -> bool:
     return 0 < view.health < rules.repair_cap
 
 
+@inline
+def can_repair(rules: Rules, view: View) -> bool:
+    """Whether someone at the machine could repair it. An Event mends it wherever it is."""
+    return can_mend(rules, view) and (on_tile(view.machine) or not rules.repair_on_tile)
+
+
 def mend_machine(rules: Rules, view: View) -> None:
     if can_mend(rules, view):
         view.health += 1

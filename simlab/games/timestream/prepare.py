@@ -98,5 +98,6 @@ def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
     rules.support_modified = settings["end_support"] == "modified"
     rules.lunar_end_live = settings["lunar_end"] == "live"
     rules.redeal = settings["unsupported_end"] == "redeal"
+    rules.repair_on_tile = settings["repair_place"] == "tile"
     rules.cache_earlier = settings["cache_direction"] == "earlier"
     rules.paradox_at_once = settings["paradox_timing"] == "immediate"

@@ -41,6 +41,7 @@ SETTINGS = (
     Ruling("lunar_end", ("dormant", "live"), "Whether the Lunar End can turn apocalyptic while it is set aside."),
     Ruling("unsupported_end", ("redeal", "apocalyptic"), "What becomes of an End that has no support at setup."),
     Ruling("lost_heals", (False, True), "Whether being Lost in Time clears the injury."),
+    Ruling("repair_place", ("anywhere", "tile"), "Whether Repair also works on an End and in the Apocalypse."),
     Ruling("cache_direction", ("later", "earlier"), "Where a player 'ahead of you' is, for Cache Resources."),
     Ruling("paradox_timing", ("next_round", "immediate"), "When a drawn Paradox can first be active."),
     Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),

@@ -171,6 +171,7 @@ class Rules(kit.Rules):
     support_modified = flag(doc="end_support=modified")
     lunar_end_live = flag(doc="lunar_end=live")
     redeal = flag(doc="unsupported_end=redeal")
+    repair_on_tile = flag(doc="repair_place=tile")
     cache_earlier = flag(doc="cache_direction=earlier")
     paradox_at_once = flag(doc="paradox_timing=immediate")
     chosen_apocalypse = int8(2, doc="The top and bottom card that `apocalypse` names, or NONE.")

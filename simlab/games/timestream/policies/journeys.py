@@ -7,7 +7,14 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.policies.prospects import URGENT, Prospects, ready_for, ruin_chance
+from simlab.games.timestream.policies.prospects import (
+    URGENT,
+    Prospects,
+    can_relay,
+    is_repairable,
+    ready_for,
+    ruin_chance,
+)
 from simlab.games.timestream.queries import bars, dangerous, end_of, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
 from simlab.kit import blank, drop_lowest, float64, lowest
@@ -28,7 +35,7 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
     for tile in range(ROW * era, end):
         appeal.of[tile] = looking * behind
         behind = max(behind, outlook.curiosity[tile] * (not has(mine.watched, tile)))
-    refuge = w.END + w.END_IN_TEAM * (rules.players > 1) * mine.patience
+    refuge = w.END + w.END_IN_TEAM * can_relay(rules) * mine.patience
     room = rules.hand_limit - view.held[view.seat]
     appeal.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room + refuge)
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
@@ -47,7 +54,7 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
 
 def _tending(rules: Rules, view: View, mine: Prospects) -> float:
     """The worth of being at the machine to repair it."""
-    if view.health >= rules.repair_cap or has(view.in_force, Bar.REPAIR):
+    if not is_repairable(rules, view):
         return 0.0
     worth = mine.upkeep * (w.TEND if view.held[view.seat] else w.TEND_EMPTY)
     for other in range(rules.players):
@@ -69,9 +76,8 @@ def _finish_is_near(rules: Rules, view: View, outlook: Outlook) -> bool:
     for other in range(rules.players):
         if other != view.seat and not has(bars(view, other), Bar.INTERVENE):
             reach = finishes & (1 << view.place[other] | (0 if _has_moved(view, other) else destinations(view, other)))
-            if reach and ready_for(
-                outlook, _symbols_at(rules, view, view.place[other]), reach & (outlook.targets | outlook.regrets)
-            ):
+            reach &= outlook.targets | outlook.regrets
+            if reach and ready_for(outlook, _symbols_at(rules, view, view.place[other]), reach):
                 return True
     return False
 
@@ -103,17 +109,16 @@ def _rate_places(rules: Rules, view: View, outlook: Outlook, mine: Prospects, ap
 
 def _homeward(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appeal: Appeal, tending: float) -> float:
     """The worth of going back to the machine, which is mostly that of leaving it again."""
-    if view.health + (view.held[view.seat] > 0) <= has(dangerous(view), view.machine):
+    place, held = view.place[view.seat], view.held[view.seat]
+    if view.health + (held > 0 and is_repairable(rules, view)) <= has(dangerous(view), view.machine):
         return -_NEVER
-    if outlook.winners >> view.place[view.seat] & 1 and mine.ready[view.place[view.seat]]:
+    if has(outlook.winners, place) and mine.ready[place]:
         return 0.0
     elsewhere = 0.0
-    for place in range(PLACES):
-        elsewhere = max(elsewhere, appeal.of[place])
+    for other in range(PLACES):
+        elsewhere = max(elsewhere, appeal.of[other])
     onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * elsewhere
-    onward += w.HOME_FULL * (view.held[view.seat] == rules.hand_limit) + w.HOME_OFF_TILE * on_tile(
-        view.place[view.seat]
-    )
+    onward += w.HOME_FULL * (held == rules.hand_limit) + w.HOME_OFF_TILE * on_tile(place)
     return appeal.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
 
 

@@ -1,11 +1,12 @@
 """One seat's reading of its position: how long the machine will last, and what its hand could do where."""
 
 from simlab import kit
+from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
 from simlab.games.timestream.policies.outlook import Outlook, is_hopeless
-from simlab.games.timestream.queries import dangerous, end_of, era_of, has, on_tile
-from simlab.games.timestream.state import ERAS, MOST_STEPS, PLACES, Bar, Rules, Twist, View
+from simlab.games.timestream.queries import dangerous, end_of, era_of, first_few, has, on_tile
+from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
 URGENT = 100.0
@@ -24,6 +25,17 @@ class Prospects(kit.Record):
     ready = float64(PLACES, doc="The worth of what the hand can do at each tile now.")
     hope = float64(PLACES, doc="The worth of one draw in its era, to each tile that the hand can't alter yet.")
     draw = float64(ERAS, doc="The worth of one draw in each era, to all such tiles.")
+
+
+@inline
+def is_repairable(rules: Rules, view: View) -> bool:
+    return can_repair(rules, view) and not has(view.in_force, Bar.REPAIR)
+
+
+@inline
+def can_relay(rules: Rules) -> bool:
+    """Whether the rules let the team keep the machine going in the Apocalypse, and so take its time."""
+    return rules.players > 1 and not rules.repair_on_tile and not has(rules.without, Bar.REPAIR)
 
 
 def machine_life(rules: Rules, view: View) -> float:
@@ -46,7 +58,8 @@ def ruin_chance(rules: Rules, era: int, health: int) -> float:
 def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
     if has(rules.without, Bar.TRAVEL):
         return 0.0
-    extra = w.LIFE_AT_HAND * (view.place[seat] == view.machine) + w.LIFE_IN_HAND * view.held[seat]
+    fuel = 0 if rules.repair_on_tile or has(rules.without, Bar.REPAIR) else view.held[seat]
+    extra = w.LIFE_AT_HAND * (view.place[seat] == view.machine) + w.LIFE_IN_HAND * fuel
     slack = life + extra * (view.health > 0) - w.LIFE_NEEDED
     return min(max(slack / w.LIFE_SPAN, 0.0), 1.0)
 
@@ -81,7 +94,7 @@ def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) ->
 
 def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int) -> None:
     # A team that can keep the machine going has the time to look before it leaps.
-    boldness = 1 / (1 + w.CAUTION * (rules.players > 1) * mine.future * mine.patience * popcount(outlook.leads))
+    boldness = 1 / (1 + w.CAUTION * can_relay(rules) * mine.future * mine.patience * popcount(outlook.leads))
     tiles = outlook.targets & ~claimed
     while tiles:
         tile = lowest(tiles)
@@ -91,7 +104,8 @@ def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int)
         mine.ready[tile] = worth * boldness * (short == 0)
         mine.best = max(mine.best, mine.ready[tile])
         share = worth * (short != 0) * (w.SECOND_SYMBOL if drop_lowest(short) else 0.5)
-        first, last = lowest(short) & 15, highest(short) & 15
+        # With nothing short the share is 0, and the remainder only keeps the look-up in range.
+        first, last = lowest(short) % LANE, highest(short) % LANE
         for era in range(ERAS):
             mine.draw[era] += share * (rules.supply[first, era] + rules.supply[last, era])
         mine.hope[tile] = share * (rules.supply[first, era_of(tile)] + rules.supply[last, era_of(tile)])
@@ -115,9 +129,8 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
         place = view.place[other]
         if place != view.place[seat] and on_tile(place):
             mine.watched |= path_from(place)
-            claimed |= ready_for(
-                outlook, symbols_in(rules, view, other), outlook.targets & path_from(place) & 3 << place
-            )
+            soon = path_from(place) & first_few(place + 2)
+            claimed |= ready_for(outlook, symbols_in(rules, view, other), outlook.targets & soon)
     _note_targets(rules, outlook, mine, claimed & ~(1 << view.place[seat]))
     _note_chores(rules, view, outlook, mine)
     for era in range(ERAS):

@@ -7,13 +7,20 @@ from simlab.games.timestream.policies.hands import covering, path_from, spare_sl
 from simlab.games.timestream.policies.journeys import weigh_journeys
 from simlab.games.timestream.policies.options import Options
 from simlab.games.timestream.policies.outlook import Outlook, refresh
-from simlab.games.timestream.policies.prospects import Prospects, future_of, machine_life, ready_for, size_up
+from simlab.games.timestream.policies.prospects import (
+    Prospects,
+    future_of,
+    is_repairable,
+    machine_life,
+    ready_for,
+    size_up,
+)
 from simlab.games.timestream.queries import era_of, slot_blacks, unseen
 from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
 from simlab.kit import Turn, blank, drop_lowest, lowest
 
 
-def choose_pose(rules: Rules, view: View) -> int:
+def _choose_pose(rules: Rules, view: View) -> int:
     """The Portrait whose Modes cope best with the Events of all eras."""
     who, lead = view.character[view.seat], 0.0
     for era in range(ERAS):
@@ -56,13 +63,9 @@ def _take(rules: Rules, view: View, other: int, slot: int, keep: int) -> int:
         return exchange(other, NO_CARD, slot)
     keep &= ~slot_blacks(rules, view, other, slot)
     for given in range(view.held[seat]):
-        if keep & _mine_without(rules, view, given) == keep & symbols_in(rules, view, seat):
+        if keep & symbols_in(rules, view, seat, ~(1 << given)) == keep & symbols_in(rules, view, seat):
             return exchange(other, given, slot)
     return NONE
-
-
-def _mine_without(rules: Rules, view: View, slot: int) -> int:
-    return symbols_in(rules, view, view.seat, ~(1 << slot))
 
 
 def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
@@ -90,7 +93,7 @@ def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
             return _take(rules, view, other, slot, outlook.needs[best])
         if view.stage == Stage.ACTION and place == view.machine and view.held[seat] == 0:
             slot, loss = spare_slot(rules, view, outlook, other, mine.future)
-            if mine.upkeep > loss and view.health < rules.repair_cap:
+            if mine.upkeep > loss and is_repairable(rules, view):
                 return exchange(other, NO_CARD, slot)
     return NONE
 
@@ -110,7 +113,7 @@ def skilled_move(rules: Rules, view: View, outlook: Outlook, options: Options) -
     if stage == Stage.TEST:
         return Move.FAIL_TEST if _outcome_worth(rules, view, 1) > _outcome_worth(rules, view, 0) else Move.PASS_TEST
     if stage == Stage.POSE:
-        return choose_pose(rules, view)
+        return _choose_pose(rules, view)
     refresh(rules, view, outlook)
     if stage == Stage.DISCARD:
         future = future_of(rules, view, seat, machine_life(rules, view))
