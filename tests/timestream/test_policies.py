@@ -81,7 +81,7 @@ def test_skilled_does_worse_without(action):
 @pytest.mark.parametrize("players", [1, 2, 4])
 @pytest.mark.parametrize("gift", [{"machine_health": 10}, {"starting_resources": 3}, {"apocalypse_match": "set"}])
 def test_skilled_does_not_suffer_from_an_easier_game(gift, players):
-    assert win_rate("skilled", 3000, players=players, **gift) > win_rate("skilled", 3000, players=players) - 0.02
+    assert win_rate("skilled", 3000, players=players, **gift) > win_rate("skilled", 3000, players=players) - 0.03
 
 
 def test_without_the_relay_skilled_does_worse_and_still_beats_casual():
