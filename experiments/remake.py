@@ -18,6 +18,8 @@ RESULTS = HERE.parent / "results"
 STUDIES: dict[str, Callable[..., object]] = {
     **{file.stem: partial(simlab.sweep, file, keep_games=False) for file in sorted(HERE.glob("*.toml"))},
     **{f"{game}_audit": partial(simlab.audit, game) for game in NAMES},
+    # At the rulebook's settings `skilled` nearly always wins the heist, which leaves an audit little to find.
+    "heist_hard_audit": partial(simlab.audit, "heist", settings={"idpd_bonus": 1}),
 }
 
 

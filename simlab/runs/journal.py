@@ -17,14 +17,14 @@ class Journal:
         self._used: set[str] = set()
         self.damaged = 0
         if path and path.exists():
-            *lines, _cut_short = path.read_bytes().split(b"\n")
+            *lines, _cut_short = path.read_bytes().replace(b"\r\n", b"\n").split(b"\n")
             for line in filter(None, lines):
                 body = line[9:]
                 if line[:9] == _checksum(body):
                     self._lines[json.loads(body)[0]] = body
                 else:
                     self.damaged += 1
-        self._on_new_line = not self._lines and not (path and path.exists())
+        self._on_new_line = not (path and path.exists())  # a killed run may have left half a line
 
     def keys(self) -> list[str]:
         return list(self._lines)

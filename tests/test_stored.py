@@ -1,0 +1,41 @@
+"""What users stored with a release opens in every later one. The samples in stored/ are never remade."""
+
+import shutil
+
+import pandas as pd
+import pytest
+
+import simlab
+from tests.conftest import ROOT
+
+STORED = ROOT / "tests" / "stored"
+FOLDERS = sorted(path.parent.relative_to(STORED).as_posix() for path in STORED.glob("*/*/manifest.json"))
+
+
+def test_there_is_a_sample_of_each_kind():
+    assert {simlab.load(STORED / folder).manifest["kind"] for folder in FOLDERS} == {"run", "sweep", "compare", "tune", "audit"}
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+def test_a_run_folder_opens_whole(folder, tmp_path):
+    result = simlab.load(shutil.copytree(STORED / folder, tmp_path / "run"))
+    saved = pd.read_csv(result.folder / "summary.csv")
+    for name in saved.select_dtypes("number").dropna(axis=1, how="all"):
+        assert result.summary[name].astype(float).tolist() == pytest.approx(saved[name].tolist(), nan_ok=True)
+    assert set(result.tables) >= {path.stem for path in (result.folder / "tables").iterdir()}
+    assert result.findings and result.manifest["game"]["title"] in str(result)
+    assert "Findings" in result.report().read_text(encoding="utf-8")
+    if (result.folder / "games").exists():
+        assert (result.games["outcome"] == "win").sum() == saved["wins"].sum()
+
+
+@pytest.mark.parametrize("folder", [folder for folder in FOLDERS if folder.endswith(("run", "sweep"))])
+def test_its_cards_still_play(folder):
+    manifest = simlab.load(STORED / folder).manifest
+    assert simlab.run(manifest["game"]["name"], cards=STORED / folder / "cards", games=20).summary["games"][0] == 20
+
+
+@pytest.mark.parametrize("file", sorted(path.relative_to(STORED).as_posix() for path in STORED.glob("*/*.toml")))
+def test_an_experiment_file_runs(file):
+    result = simlab.sweep(STORED / file)
+    assert result.summary["games"].tolist() == [30] * 4 and result.manifest["settings"]["no_route"] == "hold"
