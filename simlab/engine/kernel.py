@@ -70,7 +70,7 @@ def compile_kernel(
     assert source is not None
     checked = checked or bool(numba.config.BOUNDSCHECK)
     fingerprints = reach.Fingerprints()
-    identity = (fingerprints.of(source), [str(record._dtype) for record in records], checked, _toolchain())
+    identity = (fingerprints.of(source), [reach.layout_text(r._dtype) for r in records], checked, _toolchain())
     key = hashlib.sha256(repr(identity).encode()).hexdigest()[:40]
 
     def build() -> link.ObjectFile:

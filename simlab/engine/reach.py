@@ -83,6 +83,25 @@ def constant_text(value: Any) -> str | None:
     return None
 
 
+@functools.cache
+def _code_text(code: types.CodeType) -> tuple[str, frozenset[str]]:
+    """What the code does, whatever its file and its lines; and the strings in it."""
+    texts, strings = [], set()
+    for part in _code_objects(code):
+        constants = [value for value in part.co_consts if not isinstance(value, types.CodeType)]
+        strings |= {value for value in constants if isinstance(value, str)}
+        # Python keeps `x in {1, 2}` as a set, whose order changes from one process to the next.
+        constants = [sorted(map(repr, value)) if isinstance(value, frozenset) else value for value in constants]
+        names = (part.co_names, part.co_varnames, part.co_freevars, part.co_argcount)
+        texts.append(repr((part.co_code, part.co_exceptiontable, constants, names)))
+    return hashlib.sha256("".join(texts).encode()).hexdigest(), frozenset(strings)
+
+
+@functools.cache
+def layout_text(layout: np.dtype[Any]) -> str:
+    return str(layout)
+
+
 class Fingerprints:
     """Fingerprints of functions as they stand now. Make a new one after anything may have been edited."""
 
@@ -99,19 +118,18 @@ class Fingerprints:
     def of(self, function: Any) -> str:
         if function not in self._done:
             self._done[function] = f"recursion into {function.__name__}"
-            parts = (
-                function.__code__,
-                function.__defaults__,
-                tuple((function.__kwdefaults__ or {}).items()),
-                tuple(globals_of(function).items()),
-                tuple(cells_of(function)),
-                is_ours(function),
-                hasattr(function, "simlab_inline"),
-            )
-            self._done[function] = hashlib.sha256(self._text(parts, function, ()).encode()).hexdigest()
+            code, strings = _code_text(function.__code__)
+            self.strings |= strings
+            defaults = (function.__defaults__, *(function.__kwdefaults__ or {}).items())
+            named = globals_of(function)
+            values = self._text((defaults, *named.values(), *cells_of(function)), function, ())
+            parts = (code, list(named), values, is_ours(function), hasattr(function, "simlab_inline"))
+            self._done[function] = hashlib.sha256(repr(parts).encode()).hexdigest()
         return self._done[function]
 
     def _text(self, value: Any, user: types.FunctionType, inside: tuple[Any, ...]) -> str:
+        if type(value) in (int, float, bool):
+            return repr(value)
         if function := source_function(value):
             return self.of(function)
         if isinstance(value, str):
@@ -119,21 +137,13 @@ class Fingerprints:
         if isinstance(value, tuple | list):
             items = ",".join(self._text(item, user, inside) for item in value)
             return f"{getattr(value, '_fields', '')}({items})"
-        if isinstance(value, frozenset):  # as Python keeps `x in {1, 2}`
-            return str(sorted(map(repr, value)))
         if isinstance(value, np.ndarray):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
-        if isinstance(value, types.CodeType):
-            code = (value.co_code, value.co_consts, value.co_names, value.co_freevars, value.co_exceptiontable)
-            return self._text((*code, value.co_varnames), user, inside)
         if isinstance(value, types.ModuleType):
             if is_library(value):
                 return value.__name__
-            return (
-                ""
-                if value in inside
-                else self._text(tuple(attributes_used(value, user).items()), user, (*inside, value))
-            )
+            used = {} if value in inside else attributes_used(value, user)
+            return self._text(tuple(used.items()), user, (*inside, value))
         if isinstance(value, type) and issubclass(value, Record):
-            return str(value._dtype)
+            return layout_text(value._dtype)
         return constant_text(value) or "refused"
