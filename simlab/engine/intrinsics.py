@@ -68,7 +68,7 @@ def _block(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]
 def _on_stack(context: Any, builder: Any, kind: Any) -> Any:
     with builder.goto_entry_block():
         slot = builder.alloca(context.get_value_type(kind).pointee)
-        slot.align = 16
+        slot.align = 64  # a cache line, so that no wide store straddles two
     return slot
 
 

@@ -71,7 +71,10 @@ def link(result: Any, entry: str) -> ObjectFile:
     portable = not any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables)
     if any(variable.name.startswith(codegen.RuntimeLinker.PREFIX) for variable in module.global_variables):
         raise SimlabError("Functions that call each other in a circle can't be compiled. Use a loop, or one function.")
-    whole._optimize_final_module()
+    # numba's own two rounds, but for its vectoriser of straight-line code, which it leaves off.
+    for options in ({"opt": 0, "cost": "cheap", "loop_vectorize": False}, {"slp_vectorize": True}):
+        passes, builder = generator._module_pass_manager(**options)
+        passes.run(module, builder)
     outside = frozenset(f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm."))
     if any("random_state" in name for name in outside):
         raise SimlabError(

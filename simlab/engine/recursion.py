@@ -44,7 +44,7 @@ def _check_stack(typing: Any) -> Any:
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
 class GuardRecursion(compiler_machinery.FunctionPass):
-    """Starts each function that names itself with a look at the stack."""
+    """Wherever bounds are checked, starts each function that names itself with a look at the stack."""
 
     _name = "simlab_guard_recursion"
 
@@ -52,6 +52,8 @@ class GuardRecursion(compiler_machinery.FunctionPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
+        if not state.flags.boundscheck:
+            return False
         function, blocks = state.func_id.func, state.func_ir.blocks
         values = (step.value for block in blocks.values() for step in block.find_insts(ir.Assign))
         named = (value.value for value in values if isinstance(value, ir.Global | ir.FreeVar))
