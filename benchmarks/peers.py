@@ -88,7 +88,7 @@ def _fused(outcomes: np.ndarray, lengths: np.ndarray) -> None:
         outcomes[game], lengths[game] = outcome, length
 
 
-def fused(games: int = 4_000_000) -> Work:
+def fused(games: int = 5_000_000) -> Work:
     def play() -> float:
         outcomes, lengths = np.empty(games, np.int8), np.empty(games, np.int8)
         _fused(outcomes, lengths)

@@ -14,8 +14,8 @@ from simlab.games import NAMES
 from simlab.report.text import Section
 
 CONNECT_FOUR = str(Path(__file__).parent.parent / "examples" / "connect_four.py")
-GAMES = {"random": 500_000, "casual": 100_000, "skilled": 50_000, "expert": 300}
-"""About a second's worth."""
+GAMES = {"random": 800_000, "casual": 200_000, "skilled": 80_000, "expert": 300}
+"""A few seconds' worth."""
 _IMITATION = "skilled, by way of a user's policy"
 
 
@@ -42,7 +42,7 @@ def _hands_on(turn: Any) -> int:
 
 
 def one_core_speeds() -> list[Section]:
-    ours = {"connect_four, random": Simlab(CONNECT_FOUR, "random", 4_000_000)}
+    ours = {"connect_four, random": Simlab(CONNECT_FOUR, "random", 5_000_000)}
     for game in NAMES:
         ours |= {f"{game}, {policy}": Simlab(game, policy, games) for policy, games in GAMES.items()}
         ours[f"{game}, {_IMITATION}"] = Simlab(game, _hands_on, GAMES["skilled"])
@@ -78,13 +78,13 @@ def _targets(speed: dict[str, float], games: dict[str, float]) -> list[list[str]
 def scaling() -> list[Section]:
     rows = []
     for game in NAMES:
-        speed = rates({f"{n}": Simlab(game, "skilled", 4 * GAMES["skilled"], n) for n in (1, 2)})
+        speed = rates({f"{n}": Simlab(game, "skilled", 2 * GAMES["skilled"], n) for n in (1, 2)})
         rows.append(target(f"{game}: two threads / one", speed["2"] / speed["1"], 1.85))
-        rows.append(target(f"{game}: time of 1,000 cells of 500 games / one run", _small_cells(game), most=1.3))
+        rows.append(target(f"{game}: time of 1,000 cells of 200 games / one run", _small_cells(game), most=1.3))
     return [targets("Scaling", rows)]
 
 
-def _small_cells(game: str, cells: int = 1000, games: int = 500) -> float:
+def _small_cells(game: str, cells: int = 1000, games: int = 200) -> float:
     """The cells differ in a cap that no game reaches, so both sides play the same kind of game."""
     cap = {"timestream": "max_rounds", "heist": "max_pools"}[game]
     vary = {cap: range(60, 60 + cells // 10), "search_budget": range(1000, 1010)}

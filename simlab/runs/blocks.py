@@ -33,8 +33,8 @@ _SAVE_SECONDS = 1.0
 class InMemory:
     """Keeps the tallies, and the rows too for as long as they are few."""
 
-    def __init__(self, keep_rows: bool) -> None:
-        self.keep_rows = keep_rows
+    def __init__(self, keep_rows: bool, expected_bytes: int) -> None:
+        self.keep_rows = keep_rows and expected_bytes <= MOST_BYTES_IN_MEMORY
         self.tallies: dict[int, Tally] = defaultdict(Tally)
         self.rows: dict[int, list[np.ndarray]] = defaultdict(list)
         self._bytes = 0

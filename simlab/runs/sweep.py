@@ -102,7 +102,7 @@ def _question(kind: str, grid: Grid, games: Any, seed: Any, precision: Any, keep
 def _play(question: Question, out: Out, threads: Any, scheduler: Any) -> Runs:
     variants, keep = question.variants, question.options["keep_games"]
     with open_study(question, out, threads, scheduler, most_games) as study:
-        store: InMemory | OnDisk = InMemory(keep)
+        store: InMemory | OnDisk = InMemory(keep, _bytes_of_rows(question))
         if study.folder:
             store = OnDisk(
                 study.folder, study.journal, variants, RowFormat(variants, question.varied) if keep else None
@@ -121,6 +121,12 @@ def _play(question: Question, out: Out, threads: Any, scheduler: Any) -> Runs:
     if shortfall := result._shortfall():
         notice(shortfall)
     return result
+
+
+def _bytes_of_rows(question: Question) -> int:
+    """As far as that is known beforehand: with a precision, it is not."""
+    games = 0 if question.precision else (question.games or 0) * len(question.variants)
+    return 4 * len(question.variants[0].game.columns) * games
 
 
 def _fill(study: Study, store: InMemory | OnDisk) -> None:

@@ -54,7 +54,8 @@ def _rate_era(rules: Rules, view: View, outlook: Outlook, mine: Prospects, appea
 
 def _tending(rules: Rules, view: View, mine: Prospects) -> float:
     """The worth of being at the machine to repair it."""
-    if not is_repairable(rules, view):
+    for_good = view.injured[view.seat] and has(rules.without, Bar.REST)
+    if not is_repairable(rules, view) or (for_good and has(dangerous(view), view.machine)):
         return 0.0
     worth = mine.upkeep * (w.TEND if view.held[view.seat] else w.TEND_EMPTY)
     for other in range(rules.players):

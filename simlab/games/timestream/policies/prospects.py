@@ -35,7 +35,9 @@ def is_repairable(rules: Rules, view: View) -> bool:
 @inline
 def can_relay(rules: Rules) -> bool:
     """Whether the rules let the team keep the machine going in the Apocalypse, and so take its time."""
-    return rules.players > 1 and not rules.repair_on_tile and not has(rules.without, Bar.REPAIR)
+    # Without Rest the repairer keeps losing a hand, and without Research there is nothing to wait on an End for.
+    needed = 1 << Bar.REPAIR | 1 << Bar.REST | 1 << Bar.RESEARCH
+    return rules.players > 1 and not rules.repair_on_tile and not rules.without & needed
 
 
 def machine_life(rules: Rules, view: View) -> float:
