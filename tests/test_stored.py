@@ -13,7 +13,13 @@ FOLDERS = sorted(path.parent.relative_to(STORED).as_posix() for path in STORED.g
 
 
 def test_there_is_a_sample_of_each_kind():
-    assert {simlab.load(STORED / folder).manifest["kind"] for folder in FOLDERS} == {"run", "sweep", "compare", "tune", "audit"}
+    assert {simlab.load(STORED / folder).manifest["kind"] for folder in FOLDERS} == {
+        "run",
+        "sweep",
+        "compare",
+        "tune",
+        "audit",
+    }
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
