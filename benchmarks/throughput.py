@@ -2,21 +2,21 @@
 
 import importlib
 import importlib.util
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import simlab
 from benchmarks import peers
-from benchmarks.timing import one_core, rates, target, targets
+from benchmarks.timing import Stopwatch, one_core, target, targets
 from simlab import kit
 from simlab.games import NAMES
 from simlab.report.text import Section
 
 CONNECT_FOUR = str(Path(__file__).parent.parent / "examples" / "connect_four.py")
-GAMES = {"random": 800_000, "casual": 200_000, "skilled": 80_000, "expert": 300}
-"""A few seconds' worth."""
-_IMITATION = "skilled, by way of a user's policy"
+GAMES = {"random": 500_000, "casual": 100_000, "skilled": 40_000, "expert": 150}
+"""A second or two's worth."""
+_IMITATION = "a user's policy that asks skilled"
 
 
 class Simlab:
@@ -52,34 +52,35 @@ def one_core_speeds() -> list[Section]:
             if importlib.util.find_spec(module):
                 others[f"connect_four, {name}"] = work()
         others |= {f"{game}, plain-Python reference": _reference(game) for game in NAMES}
-        speed = rates(ours | others)
+        watch = Stopwatch(ours | others)
+        ratios = [target(f"{a} / {b}", watch.ratio(a, b), least) for a, b, least in _ratios() if b in watch.rates]
+        speed = {name: watch.median(name) for name in sorted(watch.rates)}
     games = {name: speed[name] / work.decisions_a_game for name, work in ours.items()}
-    rows = [[name, f"{speed[name]:,.0f}", f"{games[name]:,.0f}" if name in games else ""] for name in sorted(speed)]
+    rows = [[name, f"{speed[name]:,.0f}", f"{games[name]:,.0f}" if name in games else ""] for name in speed]
     notes = [f"{name} is not installed." for name in ("OpenSpiel", "pgx") if f"connect_four, {name}" not in speed]
-    table = Section("One core", ["work", "decisions/s", "games/s"], rows, notes, left=(0,))
-    return [table, targets("Targets on one core", _targets(speed, games))]
+    floors = {f"{game}, {policy}": least for game in NAMES for policy, least in (("skilled", 50_000), ("expert", 100))}
+    return [
+        Section("One core", ["work", "decisions/s", "games/s"], rows, notes, left=(0,)),
+        targets("Targets on one core", [*ratios, *(target(f"{n}: games/s", games[n], floors[n]) for n in floors)]),
+    ]
 
 
-def _targets(speed: dict[str, float], games: dict[str, float]) -> list[list[str]]:
-    spiel = "connect_four, OpenSpiel"
-    ratios = [("connect_four, random", spiel, 20), ("connect_four, random", "connect_four, pgx", 10)]
-    ratios.append(("connect_four, random", "connect_four, fused by hand", 0.7))
-    rows = []
+def _ratios() -> Iterator[tuple[str, str, float]]:
+    """Two pieces of work, and the least that the first's speed should be over the second's."""
+    for peer, least in (("OpenSpiel", 20), ("pgx", 10), ("fused by hand", 0.7)):
+        yield "connect_four, random", f"connect_four, {peer}", least
     for game in NAMES:
-        ratios += [(f"{game}, random", spiel, 4), (f"{game}, skilled", spiel, 1)]
-        ratios.append((f"{game}, random", f"{game}, plain-Python reference", 100))
-        rows += [
-            target(f"{game}, {p}: games/s", games[f"{game}, {p}"], least)
-            for p, least in (("skilled", 50_000), ("expert", 100))
-        ]
-    return [target(f"{a} / {b}", speed[a] / speed[b], least) for a, b, least in ratios if b in speed] + rows
+        yield f"{game}, random", "connect_four, OpenSpiel", 4
+        yield f"{game}, skilled", "connect_four, OpenSpiel", 1
+        yield f"{game}, random", f"{game}, plain-Python reference", 100
+        yield f"{game}, {_IMITATION}", f"{game}, skilled", 0.85
 
 
 def scaling() -> list[Section]:
     rows = []
     for game in NAMES:
-        speed = rates({f"{n}": Simlab(game, "skilled", 2 * GAMES["skilled"], n) for n in (1, 2)})
-        rows.append(target(f"{game}: two threads / one", speed["2"] / speed["1"], 1.85))
+        watch = Stopwatch({f"{n}": Simlab(game, "skilled", n * 2 * GAMES["skilled"], n) for n in (1, 2)})
+        rows.append(target(f"{game}: two threads / one", watch.ratio("2", "1"), 1.85))
         rows.append(target(f"{game}: time of 1,000 cells of 200 games / one run", _small_cells(game), most=1.3))
     return [targets("Scaling", rows)]
 
@@ -93,5 +94,4 @@ def _small_cells(game: str, cells: int = 1000, games: int = 200) -> float:
         return float(simlab.sweep(game, vary, games=games, threads=1).summary.eval("games * mean_decisions").sum())
 
     with one_core():
-        speed = rates({"sweep": sweep, "run": Simlab(game, "skilled", cells * games)}, rounds=3)
-    return speed["run"] / speed["sweep"]
+        return Stopwatch({"sweep": sweep, "run": Simlab(game, "skilled", cells * games)}).ratio("run", "sweep", 3)

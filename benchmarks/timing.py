@@ -1,4 +1,4 @@
-"""Takes turns between pieces of work, so that a noisy minute falls on all of them alike."""
+"""Timing. A shared machine's speed can change by half within seconds, so what is compared runs back to back."""
 
 import contextlib
 import io
@@ -12,16 +12,32 @@ from simlab.report.text import Section
 ROUNDS = 5
 
 
-def rates(work: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:
-    """For each piece, the median of what it counts in a second. The first round warms up and is dropped."""
-    measured: dict[str, list[float]] = {name: [] for name in work}
-    for _ in range(1 + rounds):
-        for name, play in work.items():
-            with contextlib.redirect_stderr(io.StringIO()):
-                began = time.perf_counter()
-                count = play()
-                measured[name].append(count / (time.perf_counter() - began))
-    return {name: statistics.median(values[1:]) for name, values in measured.items()}
+class Stopwatch:
+    """Times named pieces of work, each of which returns a count."""
+
+    def __init__(self, work: Mapping[str, Callable[[], float]]) -> None:
+        self._work = work
+        self.rates: dict[str, list[float]] = {name: [] for name in work}
+        """Each piece's count a second, every time that it ran."""
+        for name in work:
+            self.rate(name)  # the first time compiles and warms up
+            self.rates[name].clear()
+
+    def rate(self, name: str) -> float:
+        with contextlib.redirect_stderr(io.StringIO()):
+            began = time.perf_counter()
+            count = self._work[name]()
+            self.rates[name].append(count / (time.perf_counter() - began))
+        return self.rates[name][-1]
+
+    def ratio(self, a: str, b: str, rounds: int = ROUNDS) -> float:
+        """The median of a's speed over b's, each time measured back to back."""
+        return statistics.median(self.rate(a) / self.rate(b) for _ in range(rounds))
+
+    def median(self, name: str) -> float:
+        while len(self.rates[name]) < ROUNDS:
+            self.rate(name)
+        return statistics.median(self.rates[name])
 
 
 @contextlib.contextmanager

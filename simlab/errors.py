@@ -1,6 +1,7 @@
 """Errors that are the user's to fix, and the notices that go to standard error."""
 
 import difflib
+import functools
 import re
 import sys
 import unicodedata
@@ -15,6 +16,7 @@ class SimlabError(Exception):
         return [f"SimlabError: {self}"]
 
 
+@functools.lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which names are compared: `Great War`, `great-war` and `great_war` are one name."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())

@@ -134,7 +134,7 @@ def load_bytes(record: Record, data: bytes) -> None:
 
 
 def address_of(record: Record) -> int:
-    address: int = record._data.__array_interface__["data"][0]
+    address: int = record._data.ctypes.data
     return address
 
 
