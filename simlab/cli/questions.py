@@ -17,7 +17,7 @@ from simlab.cli import options
 @options.single("--precision", metavar="P", help="Play until the difference in win rate is known to within P.")
 @options.work
 def compare(output_format: str, **asked: Any) -> None:
-    """Did my change help? Play two variants on the same deals and rolls.
+    """Did my change help? Play two variants on the same deals.
 
     \b
     simlab compare GAME --b NAME=VALUE
@@ -58,7 +58,7 @@ def tune(output_format: str, **asked: Any) -> None:
 @options.single("--card-sets", metavar="N", help="Generated sets on which to check the findings.  [default: 16]")
 @options.work
 def audit(output_format: str, **asked: Any) -> None:
-    """What matters? Rank rulings, knobs, cards and skill by their effect.
+    """What matters? Rank rulings, knobs, cards and skill.
 
     \b
     simlab audit GAME --out FOLDER
