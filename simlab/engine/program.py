@@ -27,7 +27,7 @@ class Program:
         self.game = game
         self._checked = checked
         self._entries = loop.entries(game)
-        self.fingerprints = reach.Fingerprints()
+        self._fingerprints = reach.Fingerprints()
         self._addresses: dict[Any, int] = {}
         self._asked: dict[Any, list[Policy]] = {}
 
@@ -92,7 +92,7 @@ class Program:
         """Stands for all the code that decides the variant's games."""
         policies = (*variant.policies, *self._asked_in(variant))
         parts = [self._entries.play, *self._mistakes(variant), *(part for p in policies for part in (p.choose, p.peek))]
-        prints = [self.fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
+        prints = [self._fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:

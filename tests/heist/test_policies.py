@@ -1,35 +1,16 @@
 """How well the heist's bots play. The contract test covers legality, determinism and peeking."""
 
-import functools
-
 import numpy as np
 import pytest
 
 from simlab.cards.load import cards_from
-from simlab.engine.batch import play_batch
-from simlab.engine.program import Program
 from simlab.engine.table import Table
 from simlab.games.heist import GAME
 from simlab.games.heist.policies import skilled
-from simlab.kit import Outcome
 from simlab.runs.configure import configure
+from tests.strength import SEED, measures_of
 
-SEED = 7
-
-
-@functools.cache
-def program():
-    return Program(GAME)
-
-
-def play(policy, games, cards="standin", **settings):
-    rows = play_batch(configure(GAME, settings, policy, cards), SEED, 0, games, program())
-    columns = dict(zip(GAME.columns, rows.T, strict=True))
-    return columns | {"won": (columns["outcome"] == Outcome.WIN).astype(float)}
-
-
-def win_rate(policy, games, cards="standin", **settings):
-    return play(policy, games, cards, **settings)["won"].mean()
+play, win_rate = measures_of(GAME)
 
 
 def tiles(*rows):

@@ -1,37 +1,19 @@
 """How well the bots of This Didn't Happen play. The contract test covers legality, determinism and peeking."""
 
-import functools
-
 import numpy as np
 import pytest
 
 from simlab.cards.load import cards_from
-from simlab.engine.batch import play_batch
-from simlab.engine.program import Program
 from simlab.engine.table import Table
 from simlab.games.timestream import GAME
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
 from simlab.games.timestream.state import LAST_PLACE, Stage
 from simlab.kit import Outcome
 from simlab.runs.configure import configure
+from tests.strength import SEED, measures_of
 
-SEED = 7
+play, win_rate = measures_of(GAME)
 ERAS = ("medieval", "great_war", "lunar")
-
-
-@functools.cache
-def program():
-    return Program(GAME)
-
-
-def play(policy, games, cards="standin", **settings):
-    rows = play_batch(configure(GAME, settings, policy, cards), SEED, 0, games, program())
-    columns = dict(zip(GAME.columns, rows.T, strict=True))
-    return columns | {"won": (columns["outcome"] == Outcome.WIN).astype(float)}
-
-
-def win_rate(policy, games, cards="standin", **settings):
-    return play(policy, games, cards, **settings)["won"].mean()
 
 
 def is_clearly_better(stronger, weaker):
