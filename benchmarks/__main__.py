@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from benchmarks import processes, throughput
-from simlab.report.text import sections_text
+from simlab.report.tables import sections_text
 
 PARTS = {
     "speed": throughput.one_core_speeds,

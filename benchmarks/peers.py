@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numba
 import numpy as np
 
-from simlab.engine.intrinsics import high_product, nth_bit, popcount, shift_down, wrapping_add, wrapping_mul
+from simlab.engine.compiler.intrinsics import high_product, nth_bit, popcount, shift_down, wrapping_add, wrapping_mul
 from simlab.engine.records import wrap64
 
 Work = Callable[[], float]

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.throughput import CONNECT_FOUR
 from benchmarks.timing import ROUNDS, target, targets
 from simlab.games import NAMES
-from simlab.report.text import Section
+from simlab.report.tables import Section
 
 _SIMLAB = [sys.executable, "-m", "simlab"]
 

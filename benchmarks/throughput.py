@@ -11,7 +11,7 @@ from benchmarks import peers
 from benchmarks.timing import Stopwatch, one_core, target, targets
 from simlab import kit
 from simlab.games import NAMES
-from simlab.report.text import Section
+from simlab.report.tables import Section
 
 CONNECT_FOUR = str(Path(__file__).parent.parent / "examples" / "connect_four.py")
 GAMES = {"random": 500_000, "casual": 100_000, "skilled": 40_000, "expert": 150}

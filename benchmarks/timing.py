@@ -7,7 +7,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator, Mapping
 
-from simlab.report.text import Section
+from simlab.report.tables import Section
 
 ROUNDS = 5
 

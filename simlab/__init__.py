@@ -7,33 +7,32 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from simlab.errors import SimlabError
-
-__version__ = "0.1.0"
+from simlab.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from simlab.analysis.audit import audit
-    from simlab.analysis.compare import compare
-    from simlab.analysis.tune import tune
-    from simlab.runs.cardsets import check_cards, export_cards
-    from simlab.runs.contract import check
-    from simlab.runs.describe import describe
-    from simlab.runs.load import load
-    from simlab.runs.replay import replay
-    from simlab.runs.sweep import run, sweep
+    from simlab.interactive.cardsets import check_cards, export_cards
+    from simlab.interactive.check import check
+    from simlab.interactive.describe import describe
+    from simlab.interactive.load import load
+    from simlab.questions.audit import audit
+    from simlab.questions.compare.ask import compare
+    from simlab.questions.replay.ask import replay
+    from simlab.questions.sweep.ask import run, sweep
+    from simlab.questions.tune import tune
 
 # Each is imported on first use, so that `simlab --help` waits for neither pandas nor numba.
 _HOMES = {
-    "audit": "analysis.audit",
-    "check": "runs.contract",
-    "check_cards": "runs.cardsets",
-    "compare": "analysis.compare",
-    "describe": "runs.describe",
-    "export_cards": "runs.cardsets",
-    "load": "runs.load",
-    "replay": "runs.replay",
-    "run": "runs.sweep",
-    "sweep": "runs.sweep",
-    "tune": "analysis.tune",
+    "audit": "questions.audit",
+    "check": "interactive.check",
+    "check_cards": "interactive.cardsets",
+    "compare": "questions.compare.ask",
+    "describe": "interactive.describe",
+    "export_cards": "interactive.cardsets",
+    "load": "interactive.load",
+    "replay": "questions.replay.ask",
+    "run": "questions.sweep",
+    "sweep": "questions.sweep",
+    "tune": "questions.tune",
 }
 __all__ = [
     "SimlabError",

@@ -2,8 +2,8 @@
 
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
+from simlab.inputs.configure import configure
 from simlab.kit import Outcome
-from simlab.runs.configure import configure
 
 SEED = 7
 

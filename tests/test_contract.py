@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import simlab
 from simlab import games, kit
-from simlab.runs.configure import configure, find_game
-from simlab.runs.contract import first_peek
+from simlab.inputs.configure import configure, find_game
+from simlab.interactive.check import first_peek
 from tests.conftest import CONNECT_FOUR, PIG, ROOT
 
 EXAMPLE_GAMES = sorted(str(path) for path in (ROOT / "examples").glob("*.py") if "kit.Game(" in path.read_text())

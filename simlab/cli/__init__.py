@@ -6,10 +6,10 @@ import sys
 
 import click
 
-from simlab import __version__
 from simlab.cli import play, questions
 from simlab.cli.cards import cards
 from simlab.errors import SimlabError
+from simlab.version import __version__
 
 BAD_INPUT = 2
 INTERRUPTED = 130

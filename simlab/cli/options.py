@@ -20,7 +20,7 @@ def _together(*options: Decorator) -> Decorator:
 
 
 def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    from simlab.runs.values import read_pairs
+    from simlab.inputs.values import read_pairs
 
     return read_pairs(given, option.opts[0])
 

@@ -112,7 +112,7 @@ def whole(value: Any) -> int:
 
 def call(address: int, first: Record, second: Record) -> int:
     """Run the kernel of two records that lies at `address`."""
-    from simlab.engine.kernel import run_at
+    from simlab.engine.compiler.kernel import run_at
 
     return run_at(address, first, second)
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from simlab.engine import loop, reach
+from simlab.engine.compiler.kernel import compile_kernel
 from simlab.engine.game import RANDOM, Game, Policy
-from simlab.engine.kernel import compile_kernel
 from simlab.engine.origin import is_ours
 from simlab.engine.primitives import ask
 from simlab.engine.records import address_of, load_bytes
@@ -104,21 +104,21 @@ class Program:
         for policy in (*(seated for seated in variant.policies if seated is not RANDOM), *self._asked_in(variant)):
             _ = self._choose(policy), self._peek(policy)
 
-    def seat(self, variant: Variant, desk: Desk) -> None:
-        """Make `desk` ready to play the variant."""
-        job = desk.job
-        load_bytes(desk.turn.rules, variant.rules)
+    def seat(self, variant: Variant, workspace: Workspace) -> None:
+        """Make `workspace` ready to play the variant."""
+        job = workspace.job
+        load_bytes(workspace.turn.rules, variant.rules)
         job.seats, job.keeps_notes = variant.seats, not all(is_ours(p.choose) for p in variant.policies)
         seated = [variant.policy_at(seat) for seat in range(variant.seats)]
         job.choose[: len(seated)] = [loop.AT_RANDOM if policy is RANDOM else self._choose(policy) for policy in seated]
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
         for other in self._asked_in(variant):
-            setattr(desk.turn.delegates, other.name, self._choose(other))
+            setattr(workspace.turn.delegates, other.name, self._choose(other))
         job.mistake_rate = variant.settings["mistake_rate"]
         job.mistake = self._mistake(variant)
 
 
-class Desk:
+class Workspace:
     """The memory in which one thread plays a game."""
 
     def __init__(self, game: Game, halt: loop.Halt | None = None) -> None:

@@ -11,6 +11,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, Literal
 
 from simlab.errors import SimlabError, fold, lookup
+from simlab.text.words import show
 
 Kind = Literal["knob", "ruling", "policy", "switches"]
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -40,11 +41,6 @@ def read_whole(value: Any, what: str, low: int, high: int) -> int:
     if number != number.to_integral_value() or not low <= number <= high:
         raise SimlabError(f"{what} must be a whole number from {low:,} to {high:,}, not {value}.")
     return int(number)
-
-
-def show(value: Any) -> str:
-    """A setting's value as one would type it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 class Setting:

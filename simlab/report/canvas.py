@@ -22,7 +22,7 @@ from matplotlib.text import Text
 from simlab.report import lettering
 from simlab.report.lettering import SIZE, labels, shorten, span, wrap
 from simlab.report.wording import shared_settings
-from simlab.runs.manifest import Manifest
+from simlab.storage.manifest import Manifest
 
 WIDE, NARROW = 8.0, 3.9
 """In inches: for a desk or for paper, and for a phone."""

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
 
-from simlab.report import question_charts, sweep_charts
+from simlab.questions.sweep import charts as sweep_charts
+from simlab.report import question_charts
 from simlab.report.canvas import Chart, png
 
 if TYPE_CHECKING:
-    from simlab.runs.result import Result
+    from simlab.questions.common.result import Result
 
 _CHARTS: dict[str, Callable[[Any], Iterator[Chart]]] = {
     "run": sweep_charts.charts,

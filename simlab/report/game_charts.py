@@ -11,16 +11,16 @@ import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from simlab.analysis.intervals import rate_interval
-from simlab.analysis.words import counted
 from simlab.report import grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.marks import COLOURS, Scale
 from simlab.report.wording import ending_name, rate_name, variant_facts
+from simlab.stats.intervals import rate_interval
+from simlab.text.words import counted
 
 if TYPE_CHECKING:
-    from simlab.runs.result import Result
+    from simlab.questions.common.result import Result
 
 SHARE = Scale("share of games")
 _MOST_BINS, _MOST_ENDINGS = 60, 12

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlab.engine.settings import show
+from simlab.text.words import show
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from simlab.analysis.words import listed
 from simlab.report import marks
 from simlab.report.canvas import Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.lettering import span
 from simlab.report.marks import MOST_SERIES, Scale
 from simlab.report.wording import sentence
+from simlab.text.words import listed
 
 MOST_PANELS, MOST_ROWS, MOST_DOTS = 6, 30, 60
 

@@ -18,7 +18,7 @@ from matplotlib.lines import Line2D
 from simlab.report.canvas import FAINT, INK, SMALL, Canvas
 from simlab.report.grid import Axis, Grid
 from simlab.report.lettering import labels, shorten, span
-from simlab.report.text import decimals_for, percent
+from simlab.text.words import decimals_for, percent
 
 # Okabe and Ito's palette, less its yellow, which is lost on white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#000000", "#56b4e9", "#7f7f7f")

@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup
 
-from simlab import __version__
 from simlab.cards.text import printable
-from simlab.engine.settings import show
 from simlab.errors import SimlabError, notice
+from simlab.questions.common.result import STANDIN_NOTE
 from simlab.report.stepper import stepper
-from simlab.runs.files import write_whole, writing
-from simlab.runs.manifest import Manifest
-from simlab.runs.result import STANDIN_NOTE
+from simlab.storage.files import write_whole, writing
+from simlab.storage.manifest import Manifest
+from simlab.text.words import show
+from simlab.version import __version__
 
 if TYPE_CHECKING:
-    from simlab.runs.replay import Replay
-    from simlab.runs.result import Result
+    from simlab.questions.common.result import Result
+    from simlab.questions.replay.ask import Replay
 
 Place = str | os.PathLike[str]
 MOST_ROWS = 500
@@ -89,7 +89,7 @@ def _figures(result: Result) -> Iterator[dict[str, Any]]:
 
 
 def _games(result: Result) -> dict[str, Any]:
-    from simlab.report.exhibits import exhibits
+    from simlab.questions.common.exhibits import exhibits
 
     try:
         return {"games": [(each, each.replay and stepper(each.replay)) for each in exhibits(result)], "no_games": ""}

@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from simlab.analysis import words
-from simlab.analysis.metrics import Estimate
 from simlab.report import game_charts, grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.game_charts import games_note, length_scale, win_scale
 from simlab.report.grid import Axis, Grid, Layout
 from simlab.report.marks import Scale
 from simlab.report.wording import rate_name, sentence, variant_facts, variant_name
+from simlab.stats.estimate import Estimate
+from simlab.text import words
 
 if TYPE_CHECKING:
-    from simlab.analysis.compare import Comparison
-    from simlab.runs.result import Result
+    from simlab.questions.common.result import Result
+    from simlab.questions.compare.ask import Comparison
 
 _MOST_ROWS, _MOST_TARGETS = 20, 4
 _WIN, _LENGTH = ["win_rate", "win_lo", "win_hi"], ["mean_length", "length_lo", "length_hi"]

@@ -14,7 +14,7 @@ from simlab.cards.text import printable
 from simlab.errors import SimlabError
 
 if TYPE_CHECKING:
-    from simlab.runs.replay import Replay, Step
+    from simlab.questions.replay.ask import Replay, Step
 
 MOST_STEPS = 1000
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from simlab.analysis import words
-from simlab.runs.manifest import Manifest
+from simlab.storage.manifest import Manifest
+from simlab.text import words
 
 
 def rate_name(manifest: Manifest) -> str:

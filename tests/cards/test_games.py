@@ -14,7 +14,7 @@ from simlab.cards.load import cards_from, load_cards, read_cards
 from simlab.cards.removals import removals
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
-from simlab.runs.configure import configure, find_game
+from simlab.inputs.configure import configure, find_game
 from tests.cards.test_messy import LAYOUTS
 from tests.cards.toy import as_csv, save_book, save_csv
 

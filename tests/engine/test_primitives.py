@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from simlab import kit
 from simlab.engine import primitives as p
-from simlab.engine.kernel import compile_kernel, run_at
+from simlab.engine.compiler.kernel import compile_kernel, run_at
 
 words = st.integers(-(2**63), 2**63 - 1) | st.sampled_from([0, 1, -1, -(2**63), 2**63 - 1])
 

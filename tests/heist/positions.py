@@ -1,7 +1,7 @@
 """Positions set out for a test, on the kernels and the reference at once."""
 
 from simlab.games.heist import GAME
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.heist.pieces import COMPASS, Card, Draw, Tile
 from tests.heist.twin import Twin
 

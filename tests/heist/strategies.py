@@ -10,8 +10,8 @@ from simlab.cards.load import cards_from, load_cards
 from simlab.games.heist import GAME
 from simlab.games.heist.settings import ROLES
 from simlab.games.heist.state import MOST_CARDS
+from simlab.inputs.configure import configure
 from simlab.kit import Knob, Ruling
-from simlab.runs.configure import configure
 from tests.heist.pieces import COMPASS
 
 USUAL = {

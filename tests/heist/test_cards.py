@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from simlab.cards.load import cards_from, load_cards
 from simlab.games.heist import GAME
 from simlab.games.heist.state import MOST_CARDS, SHAPES
+from simlab.inputs.configure import configure
 from simlab.kit import Problems, Row, SimlabError
-from simlab.runs.configure import configure
 from tests.heist.pieces import read_exits
 from tests.heist.strategies import examples, exits
 from tests.heist.twin import exit_bits

@@ -10,12 +10,12 @@ from scipy import stats
 
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.heist import GAME
 from simlab.games.heist.moves import kind_of
 from simlab.games.heist.state import Event
+from simlab.inputs.configure import configure
 from simlab.kit import Outcome
-from simlab.runs.configure import configure
 from tests.heist.strategies import cases, examples, seeds
 
 CHECKED = Program(GAME, checked=True)
@@ -40,7 +40,7 @@ def told(table, kind):
 @examples(40)
 @given(cases(list(GAME.ladder), most_pools=8), seeds)
 def test_cards_and_crystals_are_conserved(case, seed):
-    table = Table(case.variant, seed)
+    table = Stepper(case.variant, seed)
     view = table.view
     for _ in moments(table):
         cards = Counter(pile(table))
@@ -54,7 +54,7 @@ def test_cards_and_crystals_are_conserved(case, seed):
 @examples(20)
 @given(cases(["casual", "skilled"], most_pools=5), seeds)
 def test_a_move_that_reveals_nothing_gives_the_same_view_whatever_is_hidden(case, seed):
-    table = Table(case.variant, seed)
+    table = Stepper(case.variant, seed)
     for number, move in enumerate(moments(table)):
         one, other = table.fork(), table.fork()
         other.reshuffle(number)
@@ -71,14 +71,14 @@ def test_deals_with_the_same_hands_have_the_same_view():
     variant = configure(GAME, policy="random", cards="crossroads")
     views, piles = {}, set()
     for index in range(200):
-        table = Table(variant, 1, index)
+        table = Stepper(variant, 1, index)
         assert views.setdefault(table.view.hand.tobytes(), bytes(table.view)) == bytes(table.view)
         piles.add(tuple(pile(table)))
     assert len(piles) > 2 * len(views)
 
 
 def test_a_reshuffle_is_fair_and_owes_nothing_to_the_true_order():
-    table = Table(configure(GAME), 1)
+    table = Stepper(configure(GAME), 1)
     other = table.fork()
     other.hidden.pile[: table.view.deck_size] = pile(table)[::-1]
     assert pile(other) != pile(table)
@@ -96,7 +96,7 @@ def test_a_reshuffle_is_fair_and_owes_nothing_to_the_true_order():
 
 @functools.cache
 def luck_of(index, policy="skilled", **settings):
-    table = Table(configure(GAME, settings, policy), 1, index)
+    table = Stepper(configure(GAME, settings, policy), 1, index)
     deal, rolls = (table.view.hand.tolist(), pile(table)), []
     while not table.over:
         table.step(table.choose())

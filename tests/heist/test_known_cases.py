@@ -8,7 +8,7 @@ import pytest
 
 from simlab.engine.batch import play_batch
 from simlab.games.heist import GAME
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.heist.pieces import (
     CRYSTAL_CARD,
     Barrier,

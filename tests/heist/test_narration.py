@@ -6,9 +6,9 @@ from xml.etree.ElementTree import fromstring, tostring
 import pytest
 from hypothesis import given
 
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.heist import GAME
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.heist.pieces import CRYSTAL_CARD, Barrier, Burn, Card, Draw, Pass, Place, Search, Step, Teleport, Trade
 from tests.heist.positions import CORRIDOR, CROSSROADS, GEM, position
 from tests.heist.strategies import cases, examples, seeds
@@ -144,7 +144,7 @@ def test_the_drawing_puts_things_on_their_tiles():
 @examples(15)
 @given(cases(["random", "skilled"], most_pools=6), seeds)
 def test_every_step_of_any_game_is_told_and_drawn(case, seed):
-    table = Table(case.variant, seed)
+    table = Stepper(case.variant, seed)
     before = table.scene()
     while not table.over:
         move = table.choose()

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from simlab.cards.load import cards_from
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.heist import GAME
 from simlab.games.heist.policies import skilled
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.strength import SEED, measures_of
 
 play, win_rate = measures_of(GAME)
@@ -87,11 +87,11 @@ def test_skilled_finds_room_for_crystals_when_goal_has_one_exit():
 
 
 def test_skilled_chooses_alike_uncompiled():
-    table, twin = (Table(configure(GAME, {}, "skilled"), SEED, 0) for _ in range(2))
+    table, twin = (Stepper(configure(GAME, {}, "skilled"), SEED, 0) for _ in range(2))
     while not table.over:
         twin.legal()
         move = table.choose()
-        assert skilled.choose(twin.desk.turn) == move
+        assert skilled.choose(twin.workspace.turn) == move
         table.step(move)
         twin.step(move)
 

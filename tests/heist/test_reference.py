@@ -9,7 +9,7 @@ from hypothesis import given
 from simlab.cards.load import cards_from
 from simlab.games.heist import GAME
 from simlab.games.heist.state import MOST_CARDS
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.heist.pieces import COMPASS, Barrier, Draw, Place, Settings, Step, Tile, next_to, turnings
 from tests.heist.reference import play_random
 from tests.heist.strategies import KNOBS, RULINGS, cases, examples, seeds

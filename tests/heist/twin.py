@@ -5,8 +5,8 @@ import itertools
 
 import numpy as np
 
+from simlab.engine.stepper import Stepper
 from simlab.engine.streams import game_key, mix, name_key, roll, shuffle
-from simlab.engine.table import Table
 from simlab.games.heist.state import Hidden, Tally, View
 from simlab.kit import Stream
 from tests.heist.pieces import (
@@ -146,7 +146,7 @@ class Twin:
         settings = Settings(**{field.name: variant.settings[field.name] for field in dataclasses.fields(Settings)})
         box = read_box(*([row.cells for row in variant.cards.tables[name]] for name in ("tiles", "landmarks")))
         self.game = Heist(settings, box, EngineLuck(seed, index))
-        self.table = Table(variant, seed, index)
+        self.table = Stepper(variant, seed, index)
         self.last_move = 0
         self.compare()
 

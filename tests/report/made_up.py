@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 import simlab
-from simlab.analysis.intervals import rate_interval
-from simlab.runs.sweep_result import Runs
+from simlab.questions.sweep.result import Runs
+from simlab.stats.intervals import rate_interval
 from tests.conftest import PIG
 
 AWKWARD = ["<b>x</b>", "</script>", "$x$", "$\\frac{$", "_hidden", "時間の流れ", 'שלום & "co"', "W" * 200 + "1"]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import simlab
-from simlab.runs.configure import find_game
+from simlab.inputs.configure import find_game
 from tests.conftest import CONNECT_FOUR, PIG
 from tests.report.made_up import AWKWARD
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import simlab
-from simlab.report.findings import bounds_together
-from simlab.report.text import percent, percent_range
+from simlab.questions.sweep.findings import bounds_together
+from simlab.text.words import percent, percent_range
 from tests.conftest import PIG
 from tests.report.made_up import made_up
 

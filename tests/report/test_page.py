@@ -9,8 +9,9 @@ import pytest
 
 import simlab
 from simlab import SimlabError
-from simlab.report import exhibits, stepper
-from simlab.runs.configure import find_game
+from simlab.inputs.configure import find_game
+from simlab.questions.common import exhibits
+from simlab.report import stepper
 from tests.conftest import PIG
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simlab
-from simlab.runs import threads
-from simlab.runs.configure import Setup, configure
-from simlab.runs.values import MOST_CELLS, read_numbers
+from simlab.execution import threads
+from simlab.inputs.configure import Setup, configure
+from simlab.inputs.values import MOST_CELLS, read_numbers
 from tests.conftest import PIG
 
 BAD = {

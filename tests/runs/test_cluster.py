@@ -13,7 +13,7 @@ import distributed
 import pytest
 
 import simlab
-from simlab.runs import cluster as clusters
+from simlab.execution import cluster as clusters
 from tests.conftest import PIG, files_in
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -112,7 +112,12 @@ def test_a_comparison_and_a_fault(client):
 
 def test_another_version_is_refused(client, home, monkeypatch):
     with worker(client, home) as other:
-        client.run(exec, "import simlab; simlab.__version__ = '0.0.1'", {}, workers=[other.address])
+        client.run(
+            exec,
+            "import simlab; simlab.__version__ = simlab.version.__version__ = '0.0.1'",
+            {},
+            workers=[other.address],
+        )
         with pytest.raises(simlab.SimlabError, match=r"has simlab 0\.0\.1"):
             simlab.run(PIG, games=10, scheduler=client)
         monkeypatch.setattr(clusters.Cluster, "_refuse_other_versions", lambda self: None)  # as if it joined late

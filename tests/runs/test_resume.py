@@ -13,7 +13,8 @@ import filelock
 import pytest
 
 import simlab
-from simlab.runs import blocks, player
+from simlab.execution import scheduler as player
+from simlab.storage import blocks
 from tests.conftest import PIG, command, files_in, in_new_process
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
@@ -29,14 +30,14 @@ def unbroken(tmp_path_factory):
 @pytest.fixture
 def played(monkeypatch):
     """The number of games that were really played, in a list."""
-    counts, collect = [], player.Player._collect
+    counts, collect = [], player.Scheduler._collect
 
     def counting(self, *args):
         span, chunk = collect(self, *args)
         counts.append(chunk.tally.games)
         return span, chunk
 
-    monkeypatch.setattr(player.Player, "_collect", counting)
+    monkeypatch.setattr(player.Scheduler, "_collect", counting)
     return counts
 
 

@@ -13,8 +13,9 @@ import pytest
 
 import simlab
 from simlab import games
-from simlab.runs import blocks, player
-from simlab.runs.tally import Tally, tally_rows
+from simlab.execution import scheduler as player
+from simlab.execution.tally import Tally, tally_rows
+from simlab.storage import blocks
 from tests.conftest import PIG, files_in, in_new_process
 
 PROMISED = [

@@ -5,7 +5,7 @@
 
 from simlab.cards.load import cards_from
 from simlab.games.timestream import GAME
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.timestream.reference_board import LETTERS
 from tests.timestream.reference_cards import ERAS
 from tests.timestream.reference_pieces import blacks_of

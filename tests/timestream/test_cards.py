@@ -12,8 +12,8 @@ from simlab.engine.program import Program
 from simlab.games.timestream import GAME
 from simlab.games.timestream.cells import read_steps, read_twists
 from simlab.games.timestream.state import MOST_STEPS, Bar, Effect, Twist
+from simlab.inputs.configure import configure
 from simlab.kit import Outcome, SimlabError
-from simlab.runs.configure import configure
 from tests.timestream.reference_cards import standin_tables, steps_in
 from tests.timestream.scenario import tables_for
 from tests.timestream.strategies import BARS, EFFECTS, card_set, seeds, setups

@@ -10,7 +10,7 @@ from simlab.cards.load import cards_from
 from simlab.engine.batch import play_batch
 from simlab.games.timestream import GAME
 from simlab.games.timestream.state import STACK, Cause, Event
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.timestream.reference import Reference, play_random
 from tests.timestream.reference_cards import Box
 from tests.timestream.reference_solvable import solvable

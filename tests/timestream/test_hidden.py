@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 
 from simlab.cards.load import cards_from
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.timestream import GAME
 from simlab.games.timestream.state import ERAS, ROW, Event, View
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.timestream.strategies import card_set, odd_tables
 from tests.timestream.twin import Twin, view_fields
 
@@ -22,7 +22,7 @@ def positions(cards, games):
     """Every position of some random games."""
     variant = configure(GAME, {"players": 3, "starting_resources": 2, "max_rounds": 8}, "random", card_set(cards))
     for index in range(games):
-        table = Table(variant, 1, index)
+        table = Stepper(variant, 1, index)
         while not table.over:
             yield table
             table.step(table.choose())
@@ -44,7 +44,7 @@ def test_deals_that_differ_in_their_reds_look_alike():
         row["reds"] = donor["reds"]
     variants = [configure(GAME, {}, "random", cards_from(GAME.cards, "test", each)) for each in (tables, other)]
     for index in range(20):
-        one, two = (Table(variant, 1, index) for variant in variants)
+        one, two = (Stepper(variant, 1, index) for variant in variants)
         assert one.hidden.reds.tolist() != two.hidden.reds.tolist()
         assert bytes(one.view) == bytes(two.view)
 
@@ -99,7 +99,7 @@ def test_a_reshuffle_gives_every_possible_card_its_share():
 
 def luck(given, policy, index):
     """The deal, and the first seat's Events."""
-    table, events = Table(configure(GAME, given, policy), 1, index), []
+    table, events = Stepper(configure(GAME, given, policy), 1, index), []
     view = table.view
     deal = view.top.tolist(), table.hidden.bottom.tolist(), view.apocalypse.tolist(), view.character[0]
     while not table.over:

@@ -7,11 +7,11 @@ import pytest
 from rich.cells import cell_len
 
 from simlab.cards.load import cards_from
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.timestream import GAME
 from simlab.games.timestream.moves import Move, kind_of
 from simlab.games.timestream.state import Event
-from simlab.runs.configure import configure
+from simlab.inputs.configure import configure
 from tests.timestream.scenario import Scenario
 from tests.timestream.strategies import card_set, odd_tables
 
@@ -115,7 +115,7 @@ def steps_of(cards, given, games):
     """Games in which each kind of move is as likely as the next."""
     variant, chance = configure(GAME, given, "random", cards), random.Random(1)
     for index in range(games):
-        table = Table(variant, 1, index)
+        table = Stepper(variant, 1, index)
         scene = table.scene()
         yield None, None, scene
         while not table.over:

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from simlab.cards.load import cards_from
-from simlab.engine.table import Table
+from simlab.engine.stepper import Stepper
 from simlab.games.timestream import GAME
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
 from simlab.games.timestream.state import LAST_PLACE, Stage
+from simlab.inputs.configure import configure
 from simlab.kit import Outcome
-from simlab.runs.configure import configure
 from tests.strength import SEED, measures_of
 
 play, win_rate = measures_of(GAME)
@@ -129,7 +129,7 @@ def relay_move(view, legal):
 
 def test_two_players_can_repair_the_machine_for_ever():
     variant = configure(GAME, {"max_rounds": 100}, "random", cards_from(GAME.cards, "calm", {"events": []}))
-    table = Table(variant, SEED)
+    table = Stepper(variant, SEED)
     while not table.over:
         table.step(relay_move(table.view, table.legal()))
     row = table.row()

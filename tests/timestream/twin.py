@@ -6,8 +6,8 @@ from dataclasses import fields
 
 import numpy as np
 
+from simlab.engine.stepper import Stepper
 from simlab.engine.streams import game_key, streams_in
-from simlab.engine.table import Table
 from simlab.games.timestream import moves
 from simlab.games.timestream.moves import NO_CARD, Move
 from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
@@ -196,7 +196,7 @@ class Twin:
     """`table` is the game on the kernels, and `game` is the same on the reference."""
 
     def __init__(self, variant, seed=0, index=0):
-        self.table = Table(variant, seed, index)
+        self.table = Stepper(variant, seed, index)
         self.chance = Chance(seed, index)
         self.game = Reference(box_of(variant.cards), reference_settings(variant), self.chance)
         self.played = []

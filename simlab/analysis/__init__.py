@@ -1,1 +1,0 @@
-"""Statistics, and the answers built on them. Nothing here names a game."""

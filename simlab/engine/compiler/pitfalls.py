@@ -1,0 +1,73 @@
+"""Refuses code that numba would compile without a word, and that would then give a wrong figure."""
+
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from numba.core import analysis, compiler_machinery, errors, ir, types
+
+from simlab.engine.compiler import intrinsics
+
+_COMPARISONS = (operator.eq, operator.ne, operator.contains, operator.is_, operator.is_not)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class RefusePitfalls(compiler_machinery.AnalysisPass):
+    _name = "simlab_refuse_pitfalls"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for message, place in (*_numbers_against_text(state), *_copies_that_escape(state)):
+            raise errors.TypingError(f"simlab: {message}", loc=place)
+        return False
+
+
+def _assignments(state: Any) -> Iterator[tuple[int, Any]]:
+    for label, block in state.func_ir.blocks.items():
+        for step in block.find_insts(ir.Assign):
+            yield label, step
+
+
+def _holds(kind: Any, wanted: Any) -> bool:
+    """Whether a type is one of `wanted`, or a tuple or a list with one in it."""
+    if isinstance(kind, types.BaseTuple):
+        return any(_holds(item, wanted) for item in kind.types)
+    if isinstance(kind, types.List | types.Optional):
+        return _holds(kind.dtype if isinstance(kind, types.List) else kind.type, wanted)
+    return isinstance(kind, wanted)
+
+
+def _numbers_against_text(state: Any) -> Iterator[tuple[str, Any]]:
+    """`rules.die == "ten"` is always false, so a sweep would find that the setting does nothing."""
+    for _, step in _assignments(state):
+        if isinstance(step.value, ir.Expr) and step.value.op == "binop" and step.value.fn in _COMPARISONS:
+            sides = [state.typemap[side.name] for side in (step.value.lhs, step.value.rhs)]
+            numbers = [_holds(side, types.Number | types.Boolean) for side in sides]
+            texts = [_holds(side, types.UnicodeType | types.StringLiteral) for side in sides]
+            if (numbers[0] and texts[1]) or (texts[0] and numbers[1]):
+                fix = "A setting with named options is held as the option's position: compare it with 0, 1 and so on"
+                yield f"A number is compared with text, and never equals it. {fix}", step.loc
+
+
+def _copies_that_escape(state: Any) -> Iterator[tuple[str, Any]]:
+    """`spare` and `blank` give a place on the stack: one for each call in the source, until its function ends."""
+    loops = analysis.compute_cfg_from_blocks(state.func_ir.blocks).loops().values()
+    reused = set()
+    for label, step in _assignments(state):
+        if isinstance(step.value, ir.Expr) and step.value.op == "call":
+            callee = getattr(state.typemap[step.value.func.name], "typing_key", None)
+            if callee is intrinsics.spare or callee is intrinsics.blank:
+                if _holds(state.return_type, types.Record | types.NestedArray):
+                    fix = "Make the copy in the caller, and pass it in"
+                    yield f"This record ends with its function, so it can't be returned. {fix}", step.loc
+                if any(label in loop.body for loop in loops):
+                    reused.add(step.target.unversioned_name)
+    for _, step in _assignments(state):
+        if isinstance(step.value, ir.Var) and step.value.unversioned_name in reused and not step.target.is_temp:
+            if step.value.is_temp:
+                reused.add(step.target.unversioned_name)
+            elif step.target.unversioned_name != step.value.unversioned_name:
+                fix = "To keep it, make a second before the loop, and use kit.copy(kept, this)"
+                yield f"Each pass of the loop makes this copy in the same place. {fix}", step.loc

@@ -1,0 +1,138 @@
+"""A table: one game, played a step at a time from Python, on the compiled rules with bounds checks on."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from typing import Any
+
+from simlab.engine.compiler.kernel import run_at
+from simlab.engine.game import Game, Scene
+from simlab.engine.loop import Fault, Order
+from simlab.engine.moves import allows
+from simlab.engine.program import Program, Workspace
+from simlab.engine.records import address_of, load_bytes
+from simlab.engine.state import EventLog, Outcome
+from simlab.engine.variant import Variant
+
+
+class FaultError(Exception):
+    """The loop refused to go on."""
+
+    def __init__(self, code: int) -> None:
+        self.fault = Fault(-code)
+        super().__init__(self.fault.name)
+
+
+@functools.lru_cache(maxsize=8)
+def _shipped_program(game: Game) -> Program:
+    return Program(game)
+
+
+class Stepper:
+    """Game `index` of the run with `seed`, set up and waiting for its first decision.
+
+    `rules`, `view` and `hidden` are the live records. Tables share one `Program` for a game unless given their own.
+    """
+
+    def __init__(
+        self, variant: Variant, seed: int = 0, index: int = 0, program: Program | None = None, begin: bool = True
+    ) -> None:
+        self.variant = variant
+        self._program = program or _shipped_program(variant.game)
+        self.workspace = Workspace(variant.game)
+        self._seated = False
+        self._row = variant.game.row_record()
+        self._log = EventLog()
+        self.rules, self.view, self.hidden = self.workspace.turn.rules, self.workspace.turn.view, self.workspace.hidden
+        load_bytes(self.rules, variant.rules)
+        job = self.workspace.job
+        job.seed, job.index, job.seats, job.row = seed, index, variant.seats, address_of(self._row)
+        if begin:
+            self.begin()
+
+    def reset(self) -> None:
+        """Go back to zeroed records and fresh streams, as `setup` finds them."""
+        self._obey(Order.RESET)
+
+    def begin(self) -> None:
+        self._narrated(Order.BEGIN)
+
+    def _obey(self, order: Order) -> None:
+        self.workspace.job.order = order
+        if code := run_at(self._program.obey, self.workspace.job, self.workspace.turn):
+            raise FaultError(code)
+
+    def _narrated(self, order: Order) -> None:
+        # The log is attached for the real step alone: what a search imagines is not told.
+        self._log.count = 0
+        self.rules.event_log = address_of(self._log)
+        try:
+            self._obey(order)
+        finally:
+            self.rules.event_log = 0
+
+    @property
+    def over(self) -> bool:
+        return bool(self.view.outcome != Outcome.PLAYING)
+
+    def legal(self) -> list[int]:
+        """The legal moves, in order."""
+        self._obey(Order.LIST_MOVES)
+        words = enumerate(self.workspace.turn.moves.words.tolist())
+        return [64 * i + bit for i, word in words if word for bit in range(64) if word >> bit & 1]
+
+    def choose(self) -> int:
+        """The move that the seat's policy makes, mistakes included, exactly as in a run."""
+        if not self._seated:
+            edited = bytes(self.rules)
+            self._program.seat(self.variant, self.workspace)
+            load_bytes(self.rules, edited)
+            self._seated = True
+        self._obey(Order.LIST_MOVES)
+        move = run_at(self._program.decide, self.workspace.job, self.workspace.turn)
+        if move < 0:
+            raise FaultError(move)
+        return move
+
+    def step(self, move: int) -> None:
+        self._obey(Order.LIST_MOVES)
+        self.workspace.job.move = move
+        if self.over or not allows(self.workspace.turn.moves, move):
+            raise FaultError(-Fault.ILLEGAL_MOVE)
+        self._narrated(Order.STEP)
+
+    def reshuffle(self, seed: int) -> None:
+        """Deal everything hidden afresh, future rolls included."""
+        self.workspace.job.move = seed
+        self._obey(Order.RESHUFFLE)
+
+    def row(self) -> dict[str, int]:
+        """The finished game's row."""
+        self._obey(Order.RECORD)
+        return {name: getattr(self._row, name) for name in self.variant.game.columns}
+
+    @property
+    def events(self) -> list[tuple[int, ...]]:
+        """What the rules told of in the last step."""
+        return [tuple(event) for event in self._log.events[: self._log.count].tolist()]
+
+    def scene(self) -> Scene:
+        """This moment, which later steps leave alone."""
+        view, hidden = copy.copy(self.view), copy.copy(self.hidden)
+        return Scene(self.rules, view, hidden, self.variant.settings, self.variant.deck, self.events)
+
+    def fork(self) -> Stepper:
+        """A second table in the same position, with the same memory and the same draws to come."""
+        job = self.workspace.job
+        twin = Stepper(self.variant, job.seed, job.index, self._program)
+        pairs: list[tuple[Any, Any]] = [
+            (twin.workspace.turn, self.workspace.turn),
+            (twin.hidden, self.hidden),
+            (twin._row, self._row),
+            (twin.workspace.job.mistakes, job.mistakes),
+            *zip(twin.workspace.job.notes, job.notes, strict=True),
+        ]
+        for target, source in pairs:
+            load_bytes(target, bytes(source))
+        return twin

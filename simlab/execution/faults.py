@@ -1,0 +1,87 @@
+"""Explains why a game could not be played: what happened, on which line of the user's code, and how to see it again."""
+
+from simlab.engine import reach
+from simlab.engine.compiler.kernel import KernelError
+from simlab.engine.diagnose import rerun
+from simlab.engine.loop import Fault
+from simlab.engine.program import Program
+from simlab.engine.stepper import FaultError, Stepper
+from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
+from simlab.inputs.commands import replay_command
+
+FAULTS = (KernelError, FaultError)
+
+
+def explain(variant: Variant, seed: int, index: int, program: Program, cause: str) -> SimlabError:
+    """Play the game again, a step at a time, up to its fault. `cause` is what the loop said of it."""
+    table = Stepper(variant, seed, index, program, begin=False)
+    account = _first_fault(table) or f"The game failed in a run, and not when it was played alone: {cause}."
+    return SimlabError(
+        f"{account}\nThat was game {index} of seed {seed}. To see it: {replay_command(variant, seed, index)}"
+    )
+
+
+def _first_fault(table: Stepper) -> str | None:
+    game, turn = table.variant.game, table.workspace.turn
+    parts = (turn.view, turn.rng, turn.table_notes, turn.memory, table.hidden, table.workspace.job.notes)
+    table.reset()
+    stage, move, saved = "setup", 0, [part._data.copy() for part in parts]
+    try:
+        table.begin()
+        while not table.over:
+            stage, saved = "legal", [part._data.copy() for part in parts]
+            table.legal()
+            stage = "choose"
+            move = table.choose()
+            stage = "step"
+            table.step(move)
+        stage, saved = "measure", [part._data.copy() for part in parts]
+        table.row()
+    except FAULTS as error:
+        refused = table.workspace.job.move
+        for part, data in zip(parts, saved, strict=True):
+            part._data[...] = data
+        if isinstance(error, FaultError) and error.fault != Fault.ILLEGAL_MOVE:
+            return f"The rules of {game.name} {_broken_rule(table, error.fault)}"
+        if stage == "choose":
+            return _policy_fault(table, error, refused)
+        last = {"setup": [table.hidden], "legal": [turn.moves], "step": [table.hidden, move]}
+        arguments = last.get(stage, [table.hidden, game.row_record()])
+        raised, line = rerun(reach.source_function(getattr(game, stage)), table.rules, table.view, *arguments)
+        return f"`{stage}` of {game.name} failed. {_words(raised, error)}{line if raised else ''}"
+    return None
+
+
+def _broken_rule(table: Stepper, fault: Fault) -> str:
+    view = table.view
+    if fault == Fault.NO_MOVES:
+        return "allow no move, and the game is not over. Allow a pass in `legal`, or end the game in `step`."
+    if fault == Fault.BAD_SEAT:
+        return f"give the turn to seat {view.seat}. The seats are 0 to {table.variant.seats - 1}."
+    return (
+        f"end a game with outcome {view.outcome}, cause {view.cause}, length {view.length} and winners "
+        f"{view.winners:#b}. Use an `Outcome`, a cause from the game's `causes` (or 0), a length of 0 or more, and "
+        f"seats from 0 to {table.variant.seats - 1}."
+    )
+
+
+def _policy_fault(table: Stepper, error: Exception, refused: int) -> str:
+    legal = table.legal()
+    policy = table.variant.policy_at(table.view.seat)
+    choose = reach.source_function(policy.choose)
+    table.workspace.turn.notes[:] = table.workspace.job.notes[table.view.seat].numbers
+    if isinstance(error, FaultError):
+        listed = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")
+        _, line = rerun(choose, table.workspace.turn)
+        return f"The policy {policy.name} chose an illegal move, {refused}. The legal moves were {listed}.{line}"
+    raised, line = rerun(choose, table.workspace.turn, watch=table.view)
+    if "got None" in str(error):
+        return f"The policy {policy.name} returned None. It must return a move on every path.{line}"
+    return f"The policy {policy.name} failed. {_words(raised, error)}{line}"
+
+
+def _words(in_python: Exception | None, compiled: Exception) -> str:
+    """Python's message says more than the compiled one, if it is about the same exception."""
+    kind = type(in_python).__name__
+    return f"{kind}: {in_python}" if in_python and str(in_python) and str(compiled).startswith(kind) else str(compiled)

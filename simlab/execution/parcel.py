@@ -1,0 +1,101 @@
+"""Parcels: all that a cluster's worker needs to play a variant, so that it needs none of the user's files."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import pickle
+import sys
+import threading
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from simlab import games
+from simlab import version as release
+from simlab.engine.game import Game, Policy
+from simlab.engine.origin import is_users_module
+from simlab.engine.program import Program, Workspace
+from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
+from simlab.execution.chunks import Chunk, Failure, Span, play_chunk
+from simlab.execution.tally import counting_kernel
+
+SAME_VERSION = "Install the same simlab, and the same Python, on every worker."
+_thread = threading.local()
+
+
+def pack_code(game: Game, policies: tuple[Policy, ...]) -> bytes:
+    """simlab's own code goes by name, and the user's by value."""
+    import cloudpickle
+
+    bare = dataclasses.replace(game, cards=None, prepare=None, narrate=None, board=None, draw=None)
+    seats = [policy.name if game.ladder.get(policy.name) is policy else policy for policy in policies]
+    try:
+        with _users_modules_by_value():
+            code: bytes = cloudpickle.dumps((game.name if games.is_built_in(game) else bare, seats))
+    except (pickle.PicklingError, TypeError) as error:
+        raise SimlabError(
+            f"Your game or policy can't be sent to the cluster: {error}. "
+            "Keep open files and the like out of the modules that it uses."
+        ) from None
+    return code
+
+
+@contextlib.contextmanager
+def _users_modules_by_value() -> Iterator[None]:
+    import cloudpickle
+
+    modules = [
+        module
+        for name, module in list(sys.modules.items())
+        if is_users_module(module)
+        and name == module.__name__
+        and name not in cloudpickle.list_registry_pickle_by_value()
+    ]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def pack_data(variant: Variant, program: Program) -> bytes:
+    """The cards travel inside the rules record."""
+    return zlib.compress(pickle.dumps((dict(variant.settings), variant.rules, program.fingerprint(variant))), 1)
+
+
+@functools.lru_cache(maxsize=16)
+def _unpack_code(code: bytes) -> tuple[Program, tuple[Policy, ...]]:
+    game, seats = pickle.loads(code)
+    game = games.built_in(game) if isinstance(game, str) else game
+    return Program(game), tuple(game.ladder[seat] if isinstance(seat, str) else seat for seat in seats)
+
+
+_unpacking = threading.Lock()
+
+
+def play_parcel(version: str, code: bytes, data: bytes, games: tuple[int, int, int], keep_rows: bool) -> Any:
+    """Runs on a worker. `games` is the seed, the start and the stop.
+
+    Keep this signature in every version: it is how a worker that joins late says that it is another one.
+    """
+    if version != release.__version__:
+        raise SimlabError(f"A worker has simlab {release.__version__}, and this is {version}. {SAME_VERSION}")
+    settings, rules, fingerprint = pickle.loads(zlib.decompress(data))
+    with _unpacking:
+        program, policies = _unpack_code(code)
+        variant = Variant(program.game, {}, settings, None, policies, rules)
+        if program.fingerprint(variant) != fingerprint:
+            raise SimlabError(
+                f"A worker's simlab calls itself {version} too, but its code is different. {SAME_VERSION}"
+            )
+        program.compile(variant)
+        counting_kernel()
+    if getattr(_thread, "program", None) is not program:
+        _thread.program, _thread.workspace = program, Workspace(program.game)
+    played: Chunk | Failure = play_chunk(Span(variant, *games), keep_rows, program, _thread.workspace)
+    return played

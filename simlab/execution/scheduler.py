@@ -1,0 +1,80 @@
+"""Cuts spans of games into chunks, has them played, and hands them back in order."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from simlab.engine.program import Program
+from simlab.engine.variant import Variant
+from simlab.execution.chunks import Backend, Chunk, Failure, Span
+from simlab.execution.faults import explain
+from simlab.execution.progress import Progress
+
+LARGEST_CHUNK = 65_536
+_AHEAD = 4
+"""Chunks in hand for each thread, so that none waits while the results of others are stored."""
+
+
+class Scheduler:
+    """A chunk's size follows the measured speed. No result depends on it, as each game has its own random streams."""
+
+    def __init__(self, program: Program, backend: Backend) -> None:
+        self.program = program
+        self.progress = Progress()
+        self._backend = backend
+        self._sizes: dict[Any, int] = {}
+
+    def stream(self, spans: Iterable[Span], keep_rows: bool = True) -> Iterator[tuple[Span, Chunk]]:
+        """Each chunk of each span, in order. Later spans are read, and played, ahead of the one handed back."""
+        pending: deque[tuple[Span, Any]] = deque()
+        for span in spans:
+            self._backend.prepare(span.variant)
+            self.progress.start()
+            start, pace = span.start, _pace(span.variant)
+            while start < span.stop:
+                stop = min(span.stop, start + self._sizes.get(pace, 1))
+                pending.append(
+                    (span, self._backend.submit(dataclasses.replace(span, start=start, stop=stop), keep_rows))
+                )
+                start = stop
+                while len(pending) >= _AHEAD * self._backend.width:
+                    yield self._collect(*pending.popleft())
+        while pending:
+            yield self._collect(*pending.popleft())
+
+    def play(self, spans: Iterable[Span]) -> Iterator[tuple[Span, np.ndarray]]:
+        """Each span that has games, with all its rows in one array. Keep spans to a million games or so."""
+        parts = []
+        for span, chunk in self.stream(spans):
+            assert chunk.rows is not None
+            parts.append(chunk.rows)
+            if chunk.start + chunk.tally.games == span.stop:
+                yield span, np.concatenate(parts)
+                parts = []
+
+    def _collect(self, span: Span, ticket: Any) -> tuple[Span, Chunk]:
+        while (chunk := self._backend.wait(ticket)) is None:
+            self.progress.add(0)
+        if isinstance(chunk, Failure):
+            self._backend.close()
+            raise explain(span.variant, span.seed, chunk.index, self.program, chunk.cause)
+        games, pace = chunk.tally.games, _pace(span.variant)
+        fitting = int(games * self._backend.chunk_seconds / max(chunk.seconds, 1e-6))
+        self._sizes[pace] = max(1, min(fitting, max(64 * games, self._sizes.get(pace, 1)), LARGEST_CHUNK))
+        self.progress.add(games)
+        return span, chunk
+
+    def close(self) -> None:
+        self._backend.close()
+        self.progress.clear()
+
+
+def _pace(variant: Variant) -> Any:
+    """Variants that agree in this play at much the same speed."""
+    knobs = (value for name, value in variant.settings.items() if variant.game.declared[name].kind == "policy")
+    return (variant.policies, *knobs)

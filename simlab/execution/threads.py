@@ -1,0 +1,59 @@
+"""Plays chunks on this machine's threads."""
+
+import queue
+import threading
+from concurrent.futures import Future
+
+from simlab.engine.loop import Halt
+from simlab.engine.program import Program, Workspace
+from simlab.engine.variant import Variant
+from simlab.execution.chunks import Chunk, Failure, Span, play_chunk
+from simlab.execution.tally import counting_kernel
+
+Ticket = Future[Chunk | Failure]
+
+
+class Threads:
+    """Daemons, unlike the threads of `concurrent.futures`, so that Ctrl-C ends even a policy that never returns."""
+
+    chunk_seconds = 0.03
+
+    def __init__(self, program: Program, width: int) -> None:
+        self.width = width
+        self._program = program
+        self._halt = Halt()
+        self._waiting: queue.SimpleQueue[tuple[Ticket, Span, bool] | None] = queue.SimpleQueue()
+        self._started = 0
+
+    def prepare(self, variant: Variant) -> None:
+        self._program.compile(variant)
+        counting_kernel()
+
+    def submit(self, span: Span, keep_rows: bool) -> Ticket:
+        if self._started < self.width:
+            self._started += 1
+            threading.Thread(target=self._work, name="simlab", daemon=True).start()
+        ticket = Ticket()
+        self._waiting.put((ticket, span, keep_rows))
+        return ticket
+
+    def wait(self, ticket: Ticket) -> Chunk | Failure | None:
+        try:
+            return ticket.result(timeout=0.1)  # on Windows, Ctrl-C is not seen during a wait
+        except TimeoutError:
+            return None
+
+    def close(self) -> None:
+        self._halt.raised = 1
+        for _ in range(self._started):
+            self._waiting.put(None)
+
+    def _work(self) -> None:
+        workspace = None
+        while (task := self._waiting.get()) and not self._halt.raised:
+            ticket, span, keep_rows = task
+            try:
+                workspace = workspace or Workspace(self._program.game, self._halt)
+                ticket.set_result(play_chunk(span, keep_rows, self._program, workspace))
+            except Exception as error:
+                ticket.set_exception(error)

@@ -1,0 +1,1 @@
+"""What users type or hand in, made into checked variants."""

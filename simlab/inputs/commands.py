@@ -1,0 +1,66 @@
+"""Writes the command line that asks for something again."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from simlab.engine.variant import Variant
+from simlab.text.words import show
+
+
+def typed(variant: Variant, name: str) -> str:
+    """A setting's value as one would type it in a list of values. `policy` and `cards` count as settings."""
+    if name == "policy":
+        return "+".join(policy.name for policy in variant.policies)
+    return variant.cards.name if name == "cards" and variant.cards else show(variant.settings[name])
+
+
+def choices(variant: Variant, leave_out: Iterable[str] = ()) -> list[str]:
+    """The options that give the variant's settings, policy and cards."""
+    skipped = set(leave_out)
+    words = pairs("--set", {name: value for name, value in variant.given.items() if name not in skipped})
+    if "policy" not in skipped:
+        words += ["--policy", ",".join(policy.name for policy in variant.policies)]
+    if variant.cards and "cards" not in skipped:
+        words += ["--cards", variant.cards.name]
+    return words
+
+
+def pairs(option: str, values: Mapping[str, Any]) -> list[str]:
+    return [word for name, value in values.items() for word in (option, f"{name}={show(value)}")]
+
+
+def axes(option: str, names: Iterable[str], variants: Sequence[Variant]) -> list[str]:
+    """The options that vary these settings over the values that the variants have."""
+    return pairs(option, {name: _listed(list(dict.fromkeys(typed(v, name) for v in variants))) for name in names})
+
+
+def _listed(values: list[str]) -> str:
+    if len(values) > 2 and re.fullmatch(r"-?\d+", values[0]):
+        first = int(values[0])
+        if values == [str(first + i) for i in range(len(values))]:
+            return f"{values[0]}..{values[-1]}"
+    return ",".join(values)
+
+
+def join(words: Iterable[str]) -> str:
+    """Quoted so that a command pastes into the shells of Windows too, where a word allows it."""
+    return " ".join(
+        word
+        if re.fullmatch(r"[\w@%+=:,./-]+", word)
+        else shlex.quote(word)
+        if re.search(r'["$`!]|\\\\|\\$', word)
+        else f'"{word}"'
+        for word in words
+    )
+
+
+def command(verb: str, variant: Variant, *words: Any) -> str:
+    return join(["simlab", verb, variant.game.file or variant.game.name, *map(str, words)])
+
+
+def replay_command(variant: Variant, seed: int, index: int) -> str:
+    if not all(policy.file or variant.game.ladder.get(policy.name) is policy for policy in variant.policies):
+        return f"simlab.replay(..., seed={seed}, index={index}), with the same game, policy, settings and cards"
+    return command("replay", variant, *choices(variant), "--seed", seed, "--index", index)

@@ -1,0 +1,180 @@
+"""Turns what users type (names, paths, values, ranges) into checked variants."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from simlab import games
+from simlab.cards.load import load_cards
+from simlab.cards.model import CardSet
+from simlab.engine.game import Game, Policy
+from simlab.engine.settings import Knob
+from simlab.engine.validate import takes
+from simlab.engine.variant import Variant, make_variant
+from simlab.errors import SimlabError, lookup
+from simlab.inputs import userfiles, values
+from simlab.text.words import show
+
+
+def find_game(game: Any) -> Game:
+    """The game for a built-in name, the path of a .py file, or a `Game` itself."""
+    if isinstance(game, Game):
+        return game
+    if userfiles.names_file(str(game)):
+        return userfiles.load_game(str(game))
+    if str(game).lower().endswith(".toml"):
+        raise SimlabError(f"{game} is an experiment, and no game. Run it with: simlab sweep {game}")
+    try:
+        return games.built_in(lookup("game", str(game), games.NAMES))
+    except SimlabError as error:
+        saved = os.path.isfile(os.path.join(str(game), "manifest.json"))
+        hint = (
+            "For a saved run, use `simlab report`."
+            if saved
+            else "For a game of your own, give the path of its .py file."
+        )
+        raise SimlabError(f"{error} {hint}") from None
+
+
+def value_in(variant: Variant, name: str) -> Any:
+    """A setting's value as results show it. `policy` and `cards` count as settings."""
+    return (
+        variant.policy_label if name == "policy" else variant.cards_label if name == "cards" else variant.settings[name]
+    )
+
+
+class Grid(NamedTuple):
+    names: tuple[str, ...]
+    """The varied settings. The last changes fastest."""
+    variants: list[Variant]
+
+
+class Setup:
+    """A game with the settings, policy and cards that all the variants of one question share.
+
+    Wherever it takes settings, `policy` and `cards` may be among them. Each file is read once.
+    """
+
+    def __init__(
+        self, game: Any, settings: Mapping[str, Any] | None = None, policy: Any = None, cards: Any = None
+    ) -> None:
+        self.game = find_game(game)
+        self.chosen = self.named(settings or {})
+        for name, value in (("policy", policy), ("cards", cards)):
+            if value is not None and self.chosen.setdefault(name, value) is not value:
+                raise SimlabError(f"The {name} option and the settings both give {name}. Give it once.")
+        self._policies: dict[Any, Policy] = {}
+        self._cards: dict[Any, CardSet] = {}
+
+    def named(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The same settings, with each name checked and spelt as the game does."""
+        if not isinstance(settings, Mapping):
+            raise SimlabError(f"Settings are given as a dict, such as {{'players': 3}}, not as {settings!r}.")
+        known = [*self.game.declared, "policy", "cards"]
+        named = {lookup(f"setting of {self.game.name}", str(name), known): value for name, value in settings.items()}
+        if len(named) < len(settings):
+            raise SimlabError(f"One setting is named twice among {', '.join(settings)}. Give it once.")
+        return named
+
+    def variant(self, changes: Mapping[str, Any] | None = None) -> Variant:
+        """The shared choices, with these changes on top."""
+        chosen = self.chosen | self.named(changes or {})
+        policies, cards = self._seating(chosen.pop("policy", None)), self._card_set(chosen.pop("cards", None))
+        return make_variant(self.game, chosen, policies, cards)
+
+    def grid(self, vary: Mapping[str, Any]) -> Grid:
+        """A variant for every combination of the values."""
+        axes = {name: self._axis(name, given) for name, given in self.named(vary).items()}
+        values.check_cells(math.prod(map(len, axes.values())))
+        if fixed := [name for name in axes if name in self.chosen]:
+            raise SimlabError(f"{fixed[0]} is both set and varied. Do one or the other.")
+        variants = [self.variant(dict(zip(axes, cell, strict=True))) for cell in itertools.product(*axes.values())]
+        seen = set()
+        for variant in variants:
+            if (cell := tuple(value_in(variant, name) for name in axes)) in seen:
+                twice = ", ".join(f"{name}={show(value)}" for name, value in zip(axes, cell, strict=True))
+                raise SimlabError(f"The values to vary give {twice} twice. List each value once, under its own name.")
+            seen.add(cell)
+        return Grid(tuple(axes), variants)
+
+    def _axis(self, name: str, given: Any) -> list[Any]:
+        if isinstance(given, str):
+            if isinstance(self.game.declared.get(name), Knob):
+                return values.read_numbers(given, name)
+            given = values.split_list(given, name)
+        if not isinstance(given, Iterable):
+            return [given]
+        listed = list(itertools.islice(given, values.MOST_CELLS + 1))
+        if not listed:
+            raise SimlabError(f"There are no values to vary {name} over. Give at least one.")
+        return [each for value in listed for each in self._spelt_out(name, value)]
+
+    def _spelt_out(self, name: str, value: Any) -> list[Any]:
+        """An item of a list may itself be a range: `"30..32"`, or `"random:1..20"` for twenty generated card sets."""
+        if isinstance(value, str) and isinstance(self.game.declared.get(name), Knob):
+            return values.read_numbers(value, name)
+        if name == "cards" and (match := re.fullmatch(r"random:(\d+\.\..*)", str(value), re.IGNORECASE)):
+            return [f"random:{seed}" for seed in values.read_numbers(match[1], name)]
+        return [value]
+
+    def _seating(self, policy: Any) -> tuple[Policy, ...]:
+        if policy is None:
+            return (self.game.default,)
+        if isinstance(policy, str) and not os.path.isfile(policy):
+            # A plus sign parts seats where a comma parts values, and may also stand in a folder's name.
+            policy = [
+                p.strip() for part in policy.split(",") for p in ([part] if os.path.isfile(part) else part.split("+"))
+            ]
+        seats = tuple(map(self._policy, policy if isinstance(policy, list | tuple) else [policy]))
+        if not seats:
+            raise SimlabError("The list of policies is empty. Give at least one.")
+        return seats
+
+    def _policy(self, policy: Any) -> Policy:
+        if isinstance(policy, str | os.PathLike):
+            text = os.fspath(policy).removesuffix(" (cheating)")
+            if not userfiles.names_file(text):
+                return self.game.ladder[lookup(f"policy of {self.game.name}", text, self.game.ladder)]
+            if text not in self._policies:
+                self._policies[text] = userfiles.load_policy(text)
+            return self._policies[text]
+        if not takes(policy.choose if isinstance(policy, Policy) else policy, "turn"):
+            raise SimlabError(f"A policy is a name, a .py file, or a plain function of one argument, not {policy!r}.")
+        if policy not in self._policies:
+            self._policies[policy] = self._told_apart(
+                policy if isinstance(policy, Policy) else Policy(policy.__name__, policy)
+            )
+        return self._policies[policy]
+
+    def _told_apart(self, policy: Policy) -> Policy:
+        """The policy under a name that no other has."""
+        if self.game.ladder.get(policy.name) is policy:
+            return policy
+        first = policy.name + " (yours)" * (policy.name in self.game.ladder)
+        names = (f"{first} ({number})" if number > 1 else first for number in itertools.count(1))
+        name = next(name for name in names if name not in [other.name for other in self._policies.values()])
+        return policy if name == policy.name else dataclasses.replace(policy, name=name)
+
+    def _card_set(self, cards: Any) -> CardSet | None:
+        if self.game.cards is None:
+            if cards is not None:
+                raise SimlabError(f"{self.game.name} has no cards, so there are none to choose. Leave them out.")
+            return None
+        if isinstance(cards, CardSet):
+            return cards
+        if not isinstance(cards, str | os.PathLike | None):
+            raise SimlabError(f"Cards are given by a name or a path, not as {cards!r}.")
+        source = None if cards is None else os.fspath(cards)
+        if source not in self._cards:
+            self._cards[source] = load_cards(self.game.cards, source)
+        return self._cards[source]
+
+
+def configure(game: Any, settings: Mapping[str, Any] | None = None, policy: Any = None, cards: Any = None) -> Variant:
+    return Setup(game, settings, policy, cards).variant()

@@ -1,0 +1,1 @@
+"""What needs several questions at once, such as opening any saved result."""

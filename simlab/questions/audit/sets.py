@@ -1,0 +1,141 @@
+"""Whether a finding is the game's or the stand-in cards': each is tried again on generated card sets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlab.cards.load import cards_from
+from simlab.cards.model import CardSet, CardSpec, Row
+from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
+from simlab.questions.audit.changes import Change, changed
+from simlab.questions.audit.effects import spread_out
+from simlab.questions.common.metrics import WIN_RATE
+from simlab.questions.common.pairs import Pair, Pairing
+from simlab.questions.common.study import Study
+from simlab.stats.estimate import Estimate
+from simlab.stats.intervals import joint_z, mean_interval, paired_rate_interval
+
+FEWEST_SETS = 3
+_MOST_AGREE = 0.75
+_COLUMNS = {"cards": "str", "seed": "int64", "change": "str", "games": "int64"}
+_COLUMNS |= dict.fromkeys(["base_rate", "diff", "diff_lo", "diff_hi"], "float64") | {"problem": "str"}
+
+
+@dataclass(frozen=True)
+class GeneratedSet:
+    name: str
+    base: Variant | str
+    """The audited game with these cards, or why it can't be played."""
+
+
+def generated_sets(base: Variant, count: int) -> list[GeneratedSet]:
+    """Only stand-in tables are generated: a designer's own stay as they are."""
+    spec, cards = base.game.cards, base.cards
+    if not (spec and spec.generate and cards and base.standin):
+        return []
+    invented = {*cards.standin, *cards.edited}
+    sets = []
+    for seed in range(1, count + 1):
+        tables = spec.generate(seed)
+        if not invented & set(tables):
+            return []
+        own = {name: rows for name, rows in cards.tables.items() if name not in invented}
+        name = f"random:{seed}" + (f" with your {', '.join(own)}" if own else "")
+        sets.append(GeneratedSet(name, _with_cards(base, spec, name, {**tables, **_cells(own)})))
+    return sets
+
+
+def _cells(tables: Mapping[str, Sequence[Row]]) -> dict[str, list[Mapping[str, Any]]]:
+    return {name: [row.cells for row in rows] for name, rows in tables.items()}
+
+
+def _with_cards(base: Variant, spec: CardSpec, name: str, tables: Mapping[str, Any]) -> Variant | str:
+    try:
+        return changed(base, {}, cards_from(spec, name, tables))
+    except SimlabError as error:
+        return str(error)
+
+
+def _applied(change: Change, base: Variant) -> Variant | str | None:
+    """The same change to another set, or None if it takes out a card that this set doesn't have."""
+    spec, cards = base.game.cards, base.cards
+    assert spec is not None and cards is not None
+    if not change.removed:
+        return changed(base, change.settings, cards)
+    kept = _without(spec, cards, change)
+    if len(kept) == len(cards.tables[change.name]):
+        return None
+    return _with_cards(base, spec, f"{cards.name} without {change.value}", _cells({**cards.tables, change.name: kept}))
+
+
+def _without(spec: CardSpec, cards: CardSet, change: Change) -> list[Row]:
+    """A card is the same if all its words are: its numbers, such as that of its copies, may differ."""
+    (table,) = (table for table in spec.tables if table.name == change.name)
+    worded = [column.name for column in table.columns if not column.numbers]
+    removed = [[row[name] for name in worded] for row in change.removed]
+    return [row for row in cards.tables[table.name] if [row[name] for name in worded] not in removed]
+
+
+def check_on_sets(
+    study: Study, sets: Sequence[GeneratedSet], effects: Mapping[Change, Estimate], games: int
+) -> tuple[pd.DataFrame, dict[Change, dict[str, Any]]]:
+    """Every change on every set, and for each change the columns that say whether its finding holds."""
+    rows: list[dict[str, Any]] = []
+    pairs: dict[Change, list[Pair]] = {change: [] for change in effects}
+    for number, generated in enumerate(sets if effects else (), 1):
+        # Each set has deals of its own, so that the sets are independent trials.
+        seed = (study.question.seed + number) % 2**63
+        label = {"cards": f"{generated.name} (stand-in)", "seed": seed, "games": 0, "problem": ""}
+        if isinstance(generated.base, str):
+            rows.append(label | {"change": "", "problem": generated.base})
+            continue
+        tried = {change: _applied(change, generated.base) for change in effects}
+        rows += [label | {"change": c.label, "problem": why} for c, why in tried.items() if isinstance(why, str)]
+        playable = {change: variant for change, variant in tried.items() if isinstance(variant, Variant)}
+        pairing = Pairing(study, generated.base, list(playable.values()), seed, [WIN_RATE]).play(games)
+        for change, pair in zip(playable, pairing.pairs, strict=True):
+            pairs[change].append(pair)
+            figures = {"change": change.label, "games": games, "base_rate": pair.a.wins / games}
+            rows.append(label | figures | spread_out("diff", pair.difference(WIN_RATE)))
+    checked = {change: found for change, found in pairs.items() if len(found) >= FEWEST_SETS}
+    # Two families, the averages and the single sets, share the 5% chance of a false finding.
+    z_all, z_each = joint_z(2 * len(checked)), joint_z(2 * sum(map(len, checked.values())))
+    verdicts = {change: _across(effects[change], found, z_all, z_each) for change, found in checked.items()}
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS), verdicts
+
+
+def _across(effect: Estimate, pairs: Sequence[Pair], z_all: float, z_each: float) -> dict[str, Any]:
+    each = [pair.difference(WIN_RATE, z_each) for pair in pairs]
+    average = _average(pairs, np.array([figure.value for figure in each]), z_all)
+    agree = sum(int(figure.value * effect.value > 0) for figure in each)
+    signs = [figure.sign for figure in each]
+    most_agree = agree >= _MOST_AGREE * len(pairs)
+    sets_differ = max(figure.low for figure in each) > min(figure.high for figure in each)
+    if not effect.sign:
+        verdict = "matters elsewhere" if average.sign or any(signs) else "none seen"
+    elif average.sign == -effect.sign:
+        verdict = "reverses"
+    elif -effect.sign in signs or (sets_differ and not most_agree):
+        verdict = "varies"
+    elif most_agree and (average.sign or 2 * signs.count(effect.sign) > len(pairs)):
+        verdict = "holds"
+    else:
+        verdict = "unconfirmed"
+    return {"across_sets": verdict, "sets": len(pairs), "sets_agree": agree, **spread_out("sets_diff", average)}
+
+
+def _average(pairs: Sequence[Pair], differences: np.ndarray, z: float) -> Estimate:
+    """Student's interval over the sets, and never narrower than the luck of the games alone would make it."""
+    mean = float(differences.mean())
+    if all(pair.identical for pair in pairs):
+        return Estimate(0.0, 0.0, 0.0)
+    low, high = mean_interval(mean, differences.var(ddof=1), len(pairs), z)
+    gained, lost = (sum(flips) for flips in zip(*(pair.flips() for pair in pairs), strict=True))
+    luck = paired_rate_interval(gained, lost, sum(pair.a.games for pair in pairs), z)
+    return Estimate(mean, max(-1.0, min(float(low), luck[0])), min(1.0, max(float(high), luck[1])))

@@ -1,0 +1,151 @@
+"""Plays variants on the same deals and rolls, and keeps all that their paired differences need, in whole numbers."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from simlab.engine.variant import Variant
+from simlab.execution.chunks import Span
+from simlab.execution.tally import Tally, tally_rows
+from simlab.questions.common.metrics import WIN_RATE, Metric
+from simlab.questions.common.precision import next_look
+from simlab.questions.common.study import Study
+from simlab.stats.estimate import Estimate
+from simlab.stats.intervals import Z95, paired_mean_interval, paired_rate_interval
+from simlab.storage.journal import Journal
+
+FLIPS_KEPT = 5
+_SMALLEST_BLOCK = 1000
+_LARGEST_BLOCK = 65_536
+_KEY = "pairs"
+
+
+@dataclass
+class Pair:
+    """Variant b against variant a. The sums are exact, so it doesn't matter how the games were cut into blocks."""
+
+    identical: bool
+    """Whether the two can't differ in any game, played or not."""
+    a: Tally = field(default_factory=Tally)
+    b: Tally = field(default_factory=Tally)
+    changed: dict[str, int] = field(default_factory=dict)
+    """For each metric, the games in which it differed."""
+    squares: dict[str, int] = field(default_factory=dict)
+    """For each metric, the sum of the squared differences."""
+    won_only: dict[str, list[int]] = field(default_factory=lambda: {"a": [], "b": []})
+    """The first few games that only a won, and that only b won."""
+
+    def add(self, metrics: Sequence[Metric], a_rows: np.ndarray, b_rows: np.ndarray, start: int) -> None:
+        for metric in metrics:
+            differences = metric.of_rows(b_rows) - metric.of_rows(a_rows)
+            self.changed[metric.name] = self.changed.get(metric.name, 0) + int(np.count_nonzero(differences))
+            self.squares[metric.name] = self.squares.get(metric.name, 0) + _sum_of_squares(differences)
+            if metric == WIN_RATE:
+                for kept, sign in ((self.won_only["a"], -1), (self.won_only["b"], 1)):
+                    kept += (start + np.flatnonzero(differences == sign)[: FLIPS_KEPT - len(kept)]).tolist()
+
+    def flips(self, metric: Metric = WIN_RATE) -> tuple[int, int]:
+        """The games that a rate gained, and those that it lost."""
+        net, changed = metric.total(self.b) - metric.total(self.a), self.changed[metric.name]
+        return (changed + net) // 2, (changed - net) // 2
+
+    def difference(self, metric: Metric, z: float = Z95) -> Estimate:
+        """b less a."""
+        games, total = self.a.games, metric.total(self.b) - metric.total(self.a)
+        if self.identical:
+            return Estimate(0.0, 0.0, 0.0)
+        if metric.is_rate:
+            return Estimate(total / games, *paired_rate_interval(*self.flips(metric), games, z))
+        # A game that changes might come out like any other game: the square of such a difference averages this.
+        usual = max(1.0, self.a.variance(metric.column) + self.b.variance(metric.column))
+        sums = total, self.squares[metric.name], self.changed[metric.name]
+        return Estimate(total / games, *paired_mean_interval(*sums, games, usual, z))
+
+
+def _sum_of_squares(differences: np.ndarray) -> int:
+    if np.abs(differences).max() >= 1 << 23:  # a block of larger ones could overflow 64 bits
+        return sum(difference**2 for difference in differences.tolist())
+    return int(differences @ differences)
+
+
+def _play_of(variant: Variant) -> tuple[Any, ...]:
+    """All that the engine is given of a variant."""
+    seated = [variant.policy_at(seat) for seat in range(variant.seats)]
+    return variant.rules, variant.settings["mistake_rate"], [(policy.choose, policy.peek) for policy in seated]
+
+
+def journal_key(purpose: str, seed: int, variants: Sequence[Variant]) -> str:
+    """A key that only the same games can have. The manifest vouches for the code."""
+    digest = hashlib.sha256()
+    for variant in variants:
+        digest.update(variant.rules + repr((variant.policy_label, sorted(variant.settings.items()))).encode())
+    return f"{purpose}-{seed}-{digest.hexdigest()[:16]}"
+
+
+def paired_games(journal: Journal) -> int:
+    """The most games that any pair in the journal has reached."""
+    entries = (journal.get(key) for key in journal.keys() if key.startswith(_KEY))
+    return max((entry["a"]["games"] for entry in entries), default=0)
+
+
+class Pairing:
+    """Some variants, each against one base. It goes on from whatever the study's journal holds of them."""
+
+    def __init__(
+        self, study: Study, base: Variant, others: Sequence[Variant], seed: int, metrics: Sequence[Metric]
+    ) -> None:
+        self._study, self._variants, self._seed, self._metrics = study, [base, *others], seed, metrics
+        self._key = journal_key(_KEY, seed, self._variants)
+        self.base = Tally()
+        self.pairs = [Pair(_play_of(base) == _play_of(other)) for other in others]
+        if saved := study.journal.get(self._key):
+            self.base = Tally.from_json(saved["a"])
+            self.pairs = [
+                Pair(pair.identical, self.base, Tally.from_json(b), *rest)
+                for pair, (b, *rest) in zip(self.pairs, saved["others"], strict=True)
+            ]
+
+    def play(self, games: int, precision: float | None = None, z: float = Z95) -> Pairing:
+        """Play up to `games`, or until every change in the win rate is known to within `precision`."""
+        if not precision:
+            self._play_to(games)
+            return self
+        self._play_to(next_look(self.base.games, games))
+        while self.base.games < games and self.widest(z) > precision:
+            self._play_to(next_look(self.base.games + 1, games))
+        return self
+
+    def widest(self, z: float = Z95) -> float:
+        return max((float(pair.difference(WIN_RATE, z).half_width) for pair in self.pairs), default=0.0)
+
+    def _play_to(self, games: int) -> None:
+        for span, rows in self._study.scheduler.play(self._spans(self.base.games, games)):
+            tally = tally_rows(rows, span.start, span.variant.seats)
+            if span.tag == 0:
+                base_rows = rows
+                self.base += tally
+            else:
+                pair = self.pairs[span.tag - 1]
+                pair.a, pair.b = self.base, pair.b + tally
+                pair.add(self._metrics, base_rows, rows, span.start)
+            if span.tag == len(self.pairs):
+                others = [[p.b.to_json(), p.changed, p.squares, p.won_only] for p in self.pairs]
+                self._study.journal.put(self._key, {"a": self.base.to_json(), "others": others})
+
+    def _spans(self, start: int, games: int) -> Iterator[Span]:
+        """Blocks grow with the games played, so that a kill loses little of a slow study or of a fast one."""
+        smallest = max(1, int(_SMALLEST_BLOCK / max(1.0, *map(cost_of, self._variants))))
+        while start < games:
+            stop = min(games, start + min(_LARGEST_BLOCK, max(smallest, start // 4)))
+            yield from (Span(variant, self._seed, start, stop, n) for n, variant in enumerate(self._variants))
+            start = stop
+
+
+def cost_of(variant: Variant) -> float:
+    """Roughly how long its games take, with the default policy's as 1."""
+    return sum(variant.policy_at(seat).cost for seat in range(variant.seats)) / variant.seats

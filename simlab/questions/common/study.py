@@ -1,0 +1,88 @@
+"""What every question shares: somewhere to play, a journal of finished work, and the saving of the answer."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from simlab.engine.program import Program
+from simlab.errors import SimlabError, notice
+from simlab.execution.chunks import Backend
+from simlab.execution.progress import duration
+from simlab.execution.scheduler import Scheduler
+from simlab.execution.threads import Threads
+from simlab.inputs import values
+from simlab.questions.common.result import Result
+from simlab.storage.folder import open_folder, save_result
+from simlab.storage.journal import Journal
+from simlab.storage.manifest import Manifest, Question, make_manifest
+
+R = TypeVar("R", bound=Result)
+Out = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True)
+class Study:
+    question: Question
+    manifest: Manifest
+    scheduler: Scheduler
+    journal: Journal
+    """Put finished work here, and look before playing: then a saved study goes on where it stopped."""
+    folder: Path | None
+
+    def finish(self, kind: type[R], tables: Mapping[str, pd.DataFrame], findings: Sequence[str] = ()) -> R:
+        """The answer, saved if there is a folder. `tables` must have a `summary`."""
+        self.scheduler.close()
+        progress = self.scheduler.progress
+        if (seconds := progress.seconds) >= 1 and progress.played:
+            notice(
+                f"Played {progress.played:,} games in {duration(seconds)}: {progress.played / seconds:,.0f} a second."
+            )
+        manifest = self.manifest | {"complete": True, "findings": list(findings)}
+        result = kind(manifest, dict(tables), self.folder, self.question.variants, self.scheduler.program)
+        if self.folder:
+            save_result(self.folder, result, self.journal)
+            notice(f"Saved in {self.folder}.")
+        return result
+
+
+@contextlib.contextmanager
+def open_study(
+    question: Question, out: Out, threads: Any, cluster: Any, held: Callable[[Journal], int] | None = None
+) -> Iterator[Study]:
+    """`out`, `threads` and `scheduler` are as the user gave them. None of them changes the answer."""
+    if out is not None and not (isinstance(out, str | os.PathLike) and os.fspath(out).strip()):
+        raise SimlabError(f"The folder to save in must be a path, not {out!r}.")
+    folder = None if out is None else Path(out).expanduser()
+    program = Program(question.variants[0].game)
+    manifest = make_manifest(question, program)
+    with contextlib.ExitStack() as stack:
+        scheduler = Scheduler(program, _backend(program, threads, cluster))
+        stack.callback(scheduler.close)
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # what a user's policy prints is no result
+        journal = stack.enter_context(open_folder(folder, question, manifest, held)) if folder else Journal()
+        try:
+            yield Study(question, manifest, scheduler, journal, folder)
+        except KeyboardInterrupt:
+            scheduler.close()
+            if folder:
+                notice(f"Stopped. The finished games are saved in {folder}: run the same command again to go on.")
+            else:
+                notice("Stopped. Nothing was saved: with --out FOLDER, a run can go on from where it stopped.")
+            raise
+
+
+def _backend(program: Program, threads: Any, scheduler: Any) -> Backend:
+    width = values.read_threads(threads)
+    if scheduler is None:
+        return Threads(program, width)
+    from simlab.execution.cluster import Cluster
+
+    return Cluster(program, scheduler)

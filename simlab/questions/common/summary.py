@@ -1,0 +1,83 @@
+"""From tallies to frames: a row of figures for each variant, and the details behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlab.engine.game import BASE_COLUMNS
+from simlab.engine.state import Outcome
+from simlab.engine.variant import Variant
+from simlab.execution.tally import LENGTH, Tally
+from simlab.inputs.configure import value_in
+from simlab.stats.intervals import count_interval, mean_interval, rate_interval
+
+DECISIONS = BASE_COLUMNS.index("decisions")
+
+
+def summary_frame(variants: Sequence[Variant], varied: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
+    """One row for each variant. docs/commands.md explains the columns."""
+    game = variants[0].game
+    labels = dict.fromkeys([*varied, "policy", "cards"])
+    columns: dict[str, Any] = {name: [value_in(variant, name) for variant in variants] for name in labels}
+    games, wins = np.array([t.games for t in tallies]), np.array([t.wins for t in tallies])
+    columns |= {"games": games, "wins": wins, "win_rate": wins / games}
+    columns["win_lo"], columns["win_hi"] = rate_interval(wins, games)
+    for name, outcome in (("losses", Outcome.LOSS), ("draws", Outcome.DRAW), ("timeouts", Outcome.TIMEOUT)):
+        columns[name] = [tally.count(outcome) for tally in tallies]
+    columns["mean_length"] = lengths = np.array([tally.mean(LENGTH) for tally in tallies])
+    columns["length_lo"], columns["length_hi"] = mean_interval(lengths, [t.variance(LENGTH) for t in tallies], games)
+    for name, percent in (("median_length", 50), ("p10_length", 10), ("p90_length", 90)):
+        columns[name] = [tally.length_percentile(percent) for tally in tallies]
+    columns["mean_decisions"] = [tally.mean(DECISIONS) for tally in tallies]
+    for code, name in game.cause_names.items():
+        ended = [sum(count for (_, cause), count in tally.endings.items() if cause == code) for tally in tallies]
+        columns[f"ended_{name}"] = ended / games
+    for seat in range(max(variant.seats for variant in variants)):
+        won = [tally.seat_wins[seat] if seat < len(tally.seat_wins) else np.nan for tally in tallies]
+        columns[f"seat_{seat + 1}_win_rate"] = won / games
+    for column, name in enumerate(game.columns[len(BASE_COLUMNS) :], len(BASE_COLUMNS)):
+        columns[f"mean_{name}"] = [tally.mean(column) for tally in tallies]
+    return pd.DataFrame(columns)
+
+
+def detail_frames(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict[str, pd.DataFrame]:
+    """Long frames whose `variant` column is a row of the summary."""
+    games = np.array([tally.games for tally in tallies])
+    causes = variants[0].game.cause_names
+    endings = [
+        (number, Outcome(outcome).name.lower(), causes.get(cause, ""), tally.first[outcome, cause], count)
+        for number, tally in enumerate(tallies)
+        for (outcome, cause), count in sorted(tally.endings.items())
+    ]
+    seats = [(n, seat, wins) for n, tally in enumerate(tallies) for seat, wins in enumerate(tally.seat_wins, 1)]
+    lengths = [(n, *pair) for n, tally in enumerate(tallies) for pair in sorted(tally.lengths.items())]
+    return {
+        "endings": _with_rates(endings, ["variant", "outcome", "cause", "first_index", "games"], games),
+        "seats": _with_rates(seats, ["variant", "seat", "wins"], games),
+        "lengths": pd.DataFrame(lengths, columns=["variant", "length", "games"]),
+        "measures": _measures(variants[0].game.columns, tallies),
+    }
+
+
+def _with_rates(rows: list[Any], columns: list[str], games: np.ndarray) -> pd.DataFrame:
+    """The last column counts some of its variant's games."""
+    frame = pd.DataFrame(rows, columns=columns)
+    hits, total = frame[columns[-1]].to_numpy(), games[frame["variant"].to_numpy()]
+    frame["rate"] = hits / total
+    frame["lo"], frame["hi"] = rate_interval(hits, total)
+    return frame
+
+
+def _measures(columns: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
+    rows = [
+        (number, columns[c], tally.mean(c), tally.sums[c], tally.squares[c], tally.variance(c), tally.games)
+        for number, tally in enumerate(tallies)
+        for c in range(LENGTH, len(columns))
+    ]
+    variant, name, mean, *sums = map(np.array, zip(*rows, strict=True))
+    low, high = count_interval(*sums)
+    return pd.DataFrame({"variant": variant, "measure": name, "mean": mean, "lo": low, "hi": high})

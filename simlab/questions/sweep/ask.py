@@ -1,0 +1,157 @@
+"""`run` and `sweep`: play each variant to a number of games, or to a precision."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from simlab.engine.settings import Choice
+from simlab.errors import SimlabError, notice
+from simlab.execution.chunks import Span
+from simlab.execution.tally import Tally
+from simlab.inputs import commands, experiment, values
+from simlab.inputs.configure import Grid, Setup
+from simlab.questions.common.precision import next_look, read_size, size_options
+from simlab.questions.common.study import Out, Study, open_study
+from simlab.questions.common.summary import detail_frames, summary_frame
+from simlab.questions.sweep.result import Runs
+from simlab.stats.intervals import rate_interval
+from simlab.storage.blocks import InMemory, OnDisk, most_games
+from simlab.storage.manifest import Question
+from simlab.storage.rows import RowFormat
+
+
+def run(
+    game: Any,
+    *,
+    games: int | float | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    policy: Any = None,
+    cards: Any = None,
+    seed: int | str | None = None,
+    precision: float | str | None = None,
+    out: Out = None,
+    keep_games: bool | None = None,
+    threads: int | str | None = None,
+    scheduler: Any = None,
+) -> Runs:
+    """Play one configuration.
+
+    game: `"timestream"`, `"heist"`, the path of a .py file, or a `simlab.kit.Game`.
+    games: how many to play (10,000). With `precision`, the most to play (10,000,000).
+    settings: knobs and rulings by name, as `describe` lists them.
+    policy: a name, a .py file or a function; or a list of them, one for each seat.
+    cards: the name of a set, `"random:SEED"`, or the path of a workbook or a folder.
+    seed: the same seed gives the same games (0).
+    precision: play until the half-width of the win rate's interval is this small.
+    out: a folder to save in. If it holds the same run, unfinished or with fewer games, that goes on.
+    keep_games: with False, keep the summaries alone.
+    threads: how many to play on (one for each core). It never changes the result.
+    scheduler: a Dask client, or a scheduler's address, to play on in place of threads.
+    """
+    grid = Grid((), [Setup(game, settings, policy, cards).variant()])
+    return _play(_question("run", grid, games, seed, precision, keep_games), out, threads, scheduler)
+
+
+def sweep(
+    game: Any,
+    vary: Mapping[str, Any] | None = None,
+    *,
+    games: int | float | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    policy: Any = None,
+    cards: Any = None,
+    seed: int | str | None = None,
+    precision: float | str | None = None,
+    out: Out = None,
+    keep_games: bool | None = None,
+    threads: int | str | None = None,
+    scheduler: Any = None,
+) -> Runs:
+    """Play every combination of the values in `vary`, all on the same deals and rolls.
+
+    game: as for `run`, or the path of an experiment's .toml file, which the other arguments then override.
+    vary: for each setting (or `"policy"`, or `"cards"`), a list of values or a text such as `"1..10"`.
+
+    The other arguments are those of `run`. `games` is for each configuration.
+    """
+    asked: dict[str, Any] = {"game": game, "vary": vary, "settings": settings, "policy": policy, "cards": cards}
+    asked |= {"games": games, "seed": seed, "precision": precision, "keep_games": keep_games, "out": out}
+    if isinstance(game, str | os.PathLike) and os.fspath(game).lower().endswith(".toml"):
+        asked = experiment.overridden(experiment.read_experiment(game), asked | {"game": None})
+    elif not vary:
+        raise SimlabError("A sweep needs something to vary, as in --vary NAME=1..4. For one configuration, use `run`.")
+    grid = Setup(asked["game"], asked["settings"], asked["policy"], asked["cards"]).grid(asked["vary"] or {})
+    kind = "sweep" if grid.names else "run"
+    question = _question(kind, grid, asked["games"], asked["seed"], asked["precision"], asked["keep_games"])
+    return _play(question, asked["out"], threads, scheduler)
+
+
+def _question(kind: str, grid: Grid, games: Any, seed: Any, precision: Any, keep_games: bool | None) -> Question:
+    games, precision = read_size(games, precision)
+    seed = values.read_seed(seed)
+    keep = keep_games is None or Choice("keep_games", (True, False)).read(keep_games, None)
+    first = grid.variants[0]
+    words = [*commands.axes("--vary", grid.names, grid.variants), *commands.choices(first, grid.names)]
+    words += size_options(games, seed, precision)
+    command = commands.command(kind, first, *words, *([] if keep else ["--summary-only"]))
+    return Question(kind, grid.variants, seed, command, grid.names, games, precision, {"keep_games": keep})
+
+
+def _play(question: Question, out: Out, threads: Any, scheduler: Any) -> Runs:
+    variants, keep = question.variants, question.options["keep_games"]
+    with open_study(question, out, threads, scheduler, most_games) as study:
+        store: InMemory | OnDisk = InMemory(keep, _bytes_of_rows(question))
+        if study.folder:
+            store = OnDisk(
+                study.folder, study.journal, variants, RowFormat(variants, question.varied) if keep else None
+            )
+        try:
+            _fill(study, store)
+        except KeyboardInterrupt:
+            study.scheduler.close()
+            store.save()
+            raise
+        tallies = [store.tallies[cell] for cell in range(len(variants))]
+        tables = {"summary": summary_frame(variants, question.varied, tallies), **detail_frames(variants, tallies)}
+        result = study.finish(Runs, tables)
+    if isinstance(store, InMemory):
+        result._rows = store.rows
+    if shortfall := result._shortfall():
+        notice(shortfall)
+    return result
+
+
+def _bytes_of_rows(question: Question) -> int:
+    """As far as that is known beforehand: with a precision, it is not."""
+    games = 0 if question.precision else (question.games or 0) * len(question.variants)
+    return 4 * len(question.variants[0].game.columns) * games
+
+
+def _fill(study: Study, store: InMemory | OnDisk) -> None:
+    """Play whatever the store lacks. With a precision, each round takes the unfinished variants to their next look."""
+    question, scheduler = study.question, study.scheduler
+    cap, precision, cells = question.games or 0, question.precision, range(len(question.variants))
+    targets = {cell: next_look(store.reached(cell), cap) if precision else cap for cell in cells}
+    if not precision:
+        scheduler.progress.expected = sum(cap - store.tallies[cell].games for cell in cells)
+    while targets:
+        spans = (
+            Span(question.variants[cell], question.seed, start, stop, cell)
+            for cell, games in targets.items()
+            for start, stop in store.missing(cell, games)
+            if start < stop
+        )
+        for span, chunk in scheduler.stream(spans, store.keep_rows):
+            store.add(span.tag, chunk, last=chunk.start + chunk.tally.games == span.stop)
+        targets = {
+            cell: next_look(games + 1, cap)
+            for cell, games in targets.items()
+            if precision and games < cap and _half_width(store.tallies[cell]) > precision
+        }
+
+
+def _half_width(tally: Tally) -> float:
+    low, high = rate_interval(tally.wins, tally.games)
+    return float(high - low) / 2

@@ -1,0 +1,70 @@
+"""The figures of a run or a sweep, the main one first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from simlab.report import game_charts, grid_charts
+from simlab.report.canvas import Chart
+from simlab.report.grid import Axis, Grid, Layout, closest_contest
+from simlab.report.marks import MOST_SERIES
+from simlab.report.wording import variant_name
+from simlab.text.words import listed
+
+if TYPE_CHECKING:
+    from simlab.questions.common.result import Result
+
+_MOST_DISTRIBUTIONS = 4
+
+
+def charts(result: Result) -> Iterator[Chart]:
+    summary = result.summary
+    layout = Layout(summary, result.manifest["varied"])
+    if not layout.axes:
+        yield game_charts.overview(result)
+        yield from game_charts.seats(result)
+        return
+    order, note, scale = layout.by_rank(), game_charts.games_note(summary["games"]), game_charts.win_scale(result)
+    wins = layout.grid(summary["win_rate"], summary["win_lo"], summary["win_hi"]).over(*order)
+    yield grid_charts.best_chart(wins, scale, note)
+    if grid_charts.fits_lines(wins) and grid_charts.fits_heatmaps(wins):
+        yield grid_charts.heatmaps(wins, scale, note)
+    elif not grid_charts.fits_heatmaps(wins) and len(order) > 2:
+        strongest = sorted(sorted(range(len(order)), key=lambda axis: -wins.swing(axis))[:2])
+        yield grid_charts.heatmaps(wins.over(*strongest), scale, f"{note} Averaged over the other settings.")
+    yield from _failures(result, layout, note)
+    lengths = layout.grid(summary["mean_length"], summary["length_lo"], summary["length_hi"]).over(*order)
+    yield grid_charts.best_chart(lengths, game_charts.length_scale(result), note)
+    yield game_charts.lengths(result, {row: variant_name(result.manifest, row) for row in _a_few(result, layout)})
+
+
+def _failures(result: Result, layout: Layout, note: str) -> Iterator[Chart]:
+    """Each way of not winning along the main axis, with a panel for each value of the next if they are few."""
+    endings = result.tables["endings"].query("outcome != 'win'")
+    if endings.empty:
+        return
+    counts = game_charts.count_endings(endings, result.summary.index, MOST_SERIES)
+    cells = game_charts.with_intervals(counts.to_numpy(), result.summary[["games"]].to_numpy())
+    whole = Grid([*layout.axes, Axis("", list(counts.columns))], cells[:, layout.rows])
+    first, *rest = layout.by_rank()
+    rest.sort(key=lambda axis: layout.axes[axis].name != "policy")  # weak and strong bots lose in different ways
+    grid = whole.over(first, len(layout.axes), *rest[:1])
+    if not grid_charts.fits_lines(grid):
+        grid = whole.over(first, len(layout.axes))
+    if hidden := [axis.name for axis in layout.axes if axis not in grid.axes]:
+        note += f" Averaged over {listed(hidden)}."
+    title = f"Causes of loss by {listed([axis.name for axis in grid.axes if axis.name])}"
+    yield grid_charts.lines(grid, game_charts.SHARE, note + game_charts.whose(result), title)
+
+
+def _a_few(result: Result, layout: Layout) -> list[int]:
+    """Every row of a small sweep; otherwise some that lie along the main axis, through the closest contest."""
+    if layout.rows.size <= _MOST_DISTRIBUTIONS:
+        return list(range(layout.rows.size))
+    place: list[int | slice] = np.argwhere(layout.rows == closest_contest(result.summary))[0].tolist()
+    place[layout.by_rank()[0]] = slice(None)
+    line = layout.rows[tuple(place)]
+    return list(line[np.unique(np.linspace(0, len(line) - 1, _MOST_DISTRIBUTIONS).round().astype(int))].tolist())

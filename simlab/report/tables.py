@@ -1,0 +1,92 @@
+"""Tables for a reader: as text for a terminal, and as HTML for a notebook. Users' text stays text in both."""
+
+from __future__ import annotations
+
+import html
+import io
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simlab.cards.text import printable
+
+_WIDTH = 110
+_MOST_ROWS_IN_A_NOTEBOOK = 200
+
+
+@dataclass(frozen=True)
+class Section:
+    """A table whose cells are already in words."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+    left: Sequence[int] = ()
+    """The columns that hold prose. The rest hold numbers, and are set to the right."""
+    wrap: bool = False
+    """Whether the last column is long enough to need wrapping on a terminal."""
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    """Commands are left on one line, to be copied."""
+    text = printable(text)
+    if "simlab " in text and " --" in text:
+        return indent + text
+    rest = " " * len(indent)
+    return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def sections_text(heading: Sequence[str], findings: Sequence[str], sections: Sequence[Section]) -> str:
+    """The same on any terminal, and in a pipe."""
+    parts = ["\n".join(map(paragraph, heading)), "\n".join(paragraph(f, "- " * (len(findings) > 1)) for f in findings)]
+    for section in sections:
+        lines = [printable(section.title), _table_text(section), *map(paragraph, section.notes)]
+        parts.append("\n".join(filter(None, lines)))
+    return "\n\n".join(filter(None, parts))
+
+
+def _table_text(section: Section) -> str:
+    from rich.cells import cell_len
+
+    if not section.rows:
+        return ""
+    header = [name.split("\n") for name in section.header]
+    depth = max(map(len, header))
+    top = [[printable(([""] * depth + name)[line - depth]) for name in header] for line in range(depth)]
+    rows = [[printable(cell) for cell in row] for row in section.rows]
+    widths = [max(map(cell_len, column)) for column in zip(*top, *rows, strict=True)]
+    if section.wrap:
+        widths[-1] = min(widths[-1], max(40, _WIDTH - sum(widths[:-1]) - 2 * len(widths[:-1])))
+        blank = [""] * (len(widths) - 1)
+        rows = [
+            [*(blank if i else row[:-1]), line]
+            for row in rows
+            for i, line in enumerate(textwrap.wrap(row[-1], widths[-1]) or [""])
+        ]
+
+    def line(cells: Sequence[str]) -> str:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
+        padded = (c + gap if i in section.left else gap + c for i, (c, gap) in enumerate(zip(cells, gaps, strict=True)))
+        return "  ".join(padded).rstrip()
+
+    return "\n".join(map(line, [*top, ["-" * width for width in widths], *rows]))
+
+
+def sections_html(heading: Sequence[str], findings: Sequence[str], sections: Sequence[Section]) -> str:
+    page = io.StringIO()
+    # These classes keep Jupyter from reading dollar signs in users' text as mathematics.
+    page.write(f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(heading[0])}</b>')
+    page.write("".join(f"<br>{html.escape(line)}" for line in heading[1:]) + "</p>")
+    page.write("".join(f"<p>{html.escape(finding)}</p>" for finding in findings))
+    for section in sections:
+        page.write(f"<p><b>{html.escape(section.title)}</b></p><table>")
+        shown, notes = section.rows[:_MOST_ROWS_IN_A_NOTEBOOK], list(section.notes)
+        for tag, row in (("th", section.header), *(("td", row) for row in shown)) if shown else ():
+            sides = ("left" if i in section.left else "right" for i in range(len(row)))
+            cells = (f'<{tag} style="text-align:{s}">{html.escape(c)}</{tag}>' for c, s in zip(row, sides, strict=True))
+            page.write(f"<tr>{''.join(cells)}</tr>")
+        if len(shown) < len(section.rows):
+            notes.insert(0, f"The first {len(shown)} of {len(section.rows):,} rows; the result's frames hold them all.")
+        page.write("</table>" + "".join(f"<p><small>{html.escape(note)}</small></p>" for note in notes))
+    return page.getvalue() + "</div>"

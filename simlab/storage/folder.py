@@ -1,0 +1,123 @@
+"""A run folder: opened by one process at a time, and never mixed with another run's games."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import io
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import filelock
+
+from simlab.cards.export import export_cards
+from simlab.errors import SimlabError, notice
+from simlab.storage import manifest as manifests
+from simlab.storage.files import DRAFT, write_whole, writing
+from simlab.storage.journal import Journal
+from simlab.storage.manifest import Manifest, Question
+
+if TYPE_CHECKING:
+    from simlab.questions.common.result import Result
+
+JOURNAL = "journal.txt"
+GO_ON = "Then the same command goes on from the games that were saved."
+_LOCK = ".lock"
+_CLUTTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
+    """Where the copy of a card set lies: `cards`, or `cards/set-N` in a run that has several."""
+    digests = list(dict.fromkeys(variant["cards"]["digest"] for variant in manifest["variants"]))
+    return folder / "cards" if len(digests) == 1 else folder / "cards" / f"set-{digests.index(digest) + 1}"
+
+
+@contextlib.contextmanager
+def open_folder(
+    folder: Path, question: Question, manifest: Manifest, held: Callable[[Journal], int] | None
+) -> Iterator[Journal]:
+    """Start a run in `folder`, or go on with the one that is there. `held` tells how far an unfinished one came."""
+    with writing(folder, GO_ON), contextlib.ExitStack() as stack:
+        _refuse_other_files(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            stack.enter_context(filelock.FileLock(folder / _LOCK, timeout=0))
+        except filelock.Timeout:
+            raise SimlabError(
+                f"Another simlab is writing to {folder}. Wait for it, or choose another folder."
+            ) from None
+        journal = Journal(folder / JOURNAL)
+        old = manifests.read_manifest(folder) if (folder / manifests.NAME).exists() else None
+        if old and (old["complete"] or journal.keys()):
+            _refuse_other_run(folder, old, manifest, held(journal) if held else None)
+        elif old:
+            shutil.rmtree(folder / "cards", ignore_errors=True)  # it never played a game, so nothing is lost
+        if journal.damaged:
+            notice(f"{folder / JOURNAL} is damaged in {journal.damaged} place(s). Those games are played again.")
+        if not (old and old["complete"] and all(old[key] == manifest[key] for key in ("games", "precision"))):
+            write_whole(folder / manifests.NAME, manifests.sealed(manifest), durable=True)
+        _copy_cards(folder, question, manifest)
+        yield journal
+
+
+def _refuse_other_files(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise SimlabError(f"{folder} is a file. A run is saved as a folder: choose another name.")
+    if not folder.exists() and folder.suffix.lower() in (".csv", ".json", ".xlsx", ".html", ".png"):
+        raise SimlabError(
+            f"A run is saved as a folder, and {folder} looks like a file. For one table, use --format csv."
+        )
+    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    if manifests.NAME in names:
+        manifests.read_manifest(folder)
+    elif others := sorted(name for name in names - _CLUTTER if not name.endswith(DRAFT)):
+        raise SimlabError(f"{folder} already holds other files, such as {others[0]}. Choose a new or empty folder.")
+
+
+def _refuse_other_run(folder: Path, old: Manifest, new: Manifest, held: int | None) -> None:
+    if held is not None and not old["complete"] and not old["precision"]:
+        old = old | {"games": held}
+    if difference := manifests.first_difference(old, new):
+        raise SimlabError(
+            f"{folder} already holds another run: {difference}. Nothing was changed. "
+            f"Choose another folder, or go on with that run: {manifests.repeat(old, folder)}"
+        )
+
+
+def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:
+    spec = question.variants[0].game.cards
+    for digest, cards in {v.cards.digest: v.cards for v in reversed(question.variants) if v.cards}.items():
+        assert spec is not None
+        target = cards_folder(folder, manifest, digest)
+        target.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as draft:
+            export_cards(spec, cards, Path(draft) / "cards")
+            for file in (Path(draft) / "cards").iterdir():
+                write_whole(target / file.name, file.read_bytes())
+
+
+def save_result(folder: Path, result: Result, journal: Journal) -> None:
+    """The manifest goes last: until it says so, the run is not complete."""
+    from simlab.report.figures import figure_png
+
+    (folder / "tables").mkdir(exist_ok=True)
+    for name, frame in result.tables.items():
+        buffer = io.BytesIO()
+        frame.to_parquet(buffer, index=False)
+        write_whole(folder / "tables" / f"{name}.parquet", buffer.getvalue())
+        result.manifest["tables"][name] = checksum(buffer.getvalue())
+    # With the byte order mark, Excel reads accents rightly. Without need of it, plainer readers are spared it.
+    text = result.to_csv()
+    write_whole(folder / "summary.csv", text.encode("ascii" if text.isascii() else "utf-8-sig"))
+    write_whole(folder / "figure.png", figure_png(result))
+    journal.settle()
+    for draft in folder.rglob(f".*{DRAFT}"):
+        draft.unlink()
+    write_whole(folder / manifests.NAME, manifests.sealed(result.manifest), durable=True)

@@ -1,0 +1,177 @@
+"""The manifest: what was asked, of which rules, with which cards. docs/run-folders.md describes it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from simlab import games
+from simlab.engine.game import Game
+from simlab.engine.program import Program
+from simlab.engine.variant import Variant
+from simlab.errors import SimlabError
+from simlab.inputs import commands
+from simlab.text.words import show
+from simlab.version import __version__
+
+FORMAT = 1
+NAME = "manifest.json"
+Manifest = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a run, sweep, comparison, tuning or audit asks."""
+
+    kind: str
+    variants: Sequence[Variant]
+    """The variants that the result speaks of, by number. The first gives the settings that they share."""
+    seed: int
+    command: str
+    varied: Sequence[str] = ()
+    """The settings in which the variants differ, `policy` and `cards` included."""
+    games: int | None = None
+    """The games for each variant, or their cap. A saved run can be taken on to more."""
+    precision: float | None = None
+    """A saved run can be taken on to a smaller one."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever else decides the result, as JSON. A saved run is taken on only with the same."""
+
+
+def make_manifest(question: Question, program: Program) -> Manifest:
+    first = question.variants[0]
+    return {
+        "format": FORMAT,
+        "simlab": __version__,
+        "kind": question.kind,
+        "complete": False,
+        "command": question.command,
+        "game": _game(first.game),
+        "rules_version": first.game.version,
+        "seed": question.seed,
+        "games": question.games,
+        "precision": question.precision,
+        "policy": _shared([variant.policy_label for variant in question.variants]),
+        "cards": _shared([variant.cards_label for variant in question.variants]),
+        "standin": any(variant.standin for variant in question.variants),
+        "settings": dict(first.settings),
+        "varied": list(question.varied),
+        "options": json.loads(json.dumps(question.options)),
+        "findings": [],
+        "tables": {},
+        "variants": [describe_variant(variant, first, program) for variant in question.variants],
+    }
+
+
+def _shared(labels: list[str]) -> str:
+    distinct = list(dict.fromkeys(labels))
+    return "; ".join(distinct[:8]) + (f"; and {len(distinct) - 8} more" if len(distinct) > 8 else "")
+
+
+def _game(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "title": game.title or game.name,
+        "built_in": games.is_built_in(game),
+        "file": game.file,
+        "path": str(Path(game.file).expanduser().absolute()) if game.file else "",
+        "cooperative": game.cooperative,
+        "length_unit": game.length_unit,
+        "causes": {cause.name.lower(): meaning for cause, meaning in game.causes.items()},
+        "measures": dict(game.measures),
+        "columns": list(game.columns),
+        "settings": {name: {"kind": setting.kind, "help": setting.help} for name, setting in game.declared.items()},
+    }
+
+
+def describe_variant(variant: Variant, first: Variant, program: Program) -> dict[str, Any]:
+    """Enough to make the variant again, and to tell whether it has changed."""
+    cards = variant.cards
+    return {
+        "given": dict(variant.given),
+        "changes": {name: value for name, value in variant.settings.items() if value != first.settings[name]},
+        "policy": variant.policy_label,
+        "policies": [{"name": policy.name, "path": policy.file} for policy in variant.policies],
+        "cards": cards
+        and {"name": cards.name, "label": cards.label, "standin": variant.standin, "digest": cards.digest},
+        "code": program.fingerprint(variant),
+        "rules": hashlib.sha256(variant.rules).hexdigest()[:32],
+    }
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / NAME
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        why = f"it has no {NAME}" if folder.is_dir() else "it is a file" if folder.exists() else "it doesn't exist"
+        raise SimlabError(f"{folder} is no saved run: {why}. Give the folder that --out made.") from None
+    except OSError as error:
+        raise SimlabError(f"Can't read {path}: {error.strerror}.") from None
+    except (ValueError, RecursionError):
+        raise SimlabError(f"{path} is damaged: it is not JSON. Restore it, or run again into a new folder.") from None
+    if not isinstance(manifest, dict) or "simlab" not in manifest or not isinstance(manifest.get("format"), int):
+        raise SimlabError(f"{folder} is no saved run: its {NAME} is not simlab's. Give the folder that --out made.")
+    if manifest["format"] > FORMAT:
+        raise SimlabError(
+            f"{folder} was saved by simlab {manifest['simlab']}, in a newer format. Upgrade simlab to open it."
+        )
+    if manifest.pop("checksum", None) != _checksum(manifest):
+        raise SimlabError(f"{path} has been edited or damaged. Restore it, or run again into a new folder.")
+    return manifest
+
+
+def sealed(manifest: Manifest) -> bytes:
+    """The file's content. Its checksum covers the values, so a change of line ends or spacing does no harm."""
+    text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=1, ensure_ascii=False)
+    return f"{text}\n".encode(errors="backslashreplace")
+
+
+def _checksum(manifest: Manifest) -> str:
+    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def first_difference(old: Manifest, new: Manifest) -> str | None:
+    """Why the games of `old` can't be part of `new`, or None if they can."""
+    for what, was, now in _comparisons(old, new):
+        if was != now:
+            return what.format(was=show(was), now=show(now))
+    if (new["games"] or 0) < (old["games"] or 0):
+        return f"it asked for more games ({old['games']:,}, not {new['games']:,})"
+    if (new["precision"] or 0) > (old["precision"] or 0):
+        return "it asked for a finer precision" if old["precision"] else "it asked for a fixed number of games"
+    return None
+
+
+def _comparisons(old: Manifest, new: Manifest) -> Any:
+    yield "it is a {was}, not a {now}", old["kind"], new["kind"]
+    yield "its game is {was}, not {now}", old["game"]["name"], new["game"]["name"]
+    yield "its rules version is {was}, not {now}", old["rules_version"], new["rules_version"]
+    yield "its seed is {was}, not {now}", old["seed"], new["seed"]
+    yield "it varies {was}, not {now}", *(", ".join(each["varied"]) or "nothing" for each in (old, new))
+    yield "it has {was} configurations, not {now}", len(old["variants"]), len(new["variants"])
+    for was, now in zip(old["variants"], new["variants"], strict=True):
+        before, after = old["settings"] | was["changes"], new["settings"] | now["changes"]
+        for name in before | after:
+            yield f"it has {name}={{was}}, not {{now}}", before.get(name), after.get(name)
+        yield "its policy is {was}, not {now}", was["policy"], now["policy"]
+        cards = [each["cards"] or {} for each in (was, now)]
+        yield "its cards are {was}, not {now}", *(each.get("label") for each in cards)
+        yield "its cards have been edited since", *(each.get("digest") for each in cards)
+        yield "the code of its rules or its policy has changed since", *((v["code"], v["rules"]) for v in (was, now))
+    yield "its columns have changed since", old["game"]["columns"], new["game"]["columns"]
+    for name in old["options"] | new["options"]:
+        yield f"it has {name}={{was}}, not {{now}}", old["options"].get(name), new["options"].get(name)
+
+
+def repeat(manifest: Manifest, folder: Path) -> str:
+    """The command that finishes or mends the run in `folder`."""
+    return f"{manifest['command']} {commands.join(['--out', str(folder)])}"
+
+
+def damaged(path: Path, manifest: Manifest, folder: Path) -> SimlabError:
+    return SimlabError(f"{path} is missing or damaged. To mend it: {repeat(manifest, folder)}")

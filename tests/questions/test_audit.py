@@ -1,0 +1,170 @@
+import dataclasses
+import json
+
+import pytest
+
+import simlab
+from simlab import kit
+from simlab.inputs.configure import configure
+from simlab.questions.audit import budget
+from simlab.questions.audit.ladder import ladder_of
+from tests.conftest import CONNECT_FOUR, PIG
+from tests.questions import lottery
+from tests.questions.resuming import assert_resumes
+from tests.questions.saved import assert_survives
+
+LOTTERY = lottery.__file__
+PLAYED_OUT = 0.7
+"""The share of deals that are neither hopeless nor timeouts, in the audit below."""
+
+
+def audit(*arguments, **options):
+    return simlab.audit(*arguments, **{"threads": 1} | options)
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return audit(LOTTERY, settings={"hopeless": 20, "stall": 10, "ceiling": 1}, games=16_000, card_sets=8)
+
+
+def test_planted_effects_are_found_and_ranked(planted):
+    truth = {"reading=kind": 0.2, "without=lift": -0.15, "fickle=true": 0.15, "turncoat=true": 0.15}
+    truth |= {"without charms: Sun": -0.1, "edge=0": -0.05}
+    rows = planted.summary.set_index("change")
+    assert set(rows.index[: len(truth)]) == set(truth)
+    assert rows["diff"].dropna().abs().is_monotonic_decreasing
+    for change, effect in truth.items():
+        assert rows["clear"][change]
+        assert rows["diff_lo"][change] <= effect * PLAYED_OUT <= rows["diff_hi"][change]
+    for change in ("burn=0", "burn=2", "sleeper=true", "without=spare", "without charms: Dust", "ceiling=2"):
+        assert not rows["clear"][change]
+    assert "So reading is the gap in the rulebook to close first." in planted.findings[1]
+
+
+def test_a_change_that_cannot_be_played_is_listed_with_its_reason(planted):
+    problems = dict(planted.summary.query("problem != ''")[["change", "problem"]].to_numpy())
+    assert list(problems) == ["edge=2", "ceiling=0", "without charms: Anchor"]
+    assert "over the ceiling" in problems["edge=2"] and "There is no Anchor" in problems["without charms: Anchor"]
+    assert "over the ceiling" in repr(planted)
+    assert json.loads(planted.to_json())[-1]["diff"] is None
+
+
+def test_findings_are_tried_on_generated_sets(planted):
+    verdicts = dict(planted.summary[["change", "across_sets"]].to_numpy())
+    assert verdicts["reading=kind"] == verdicts["without charms: Sun"] == "holds"
+    assert (verdicts["fickle=true"], verdicts["turncoat=true"]) == ("varies", "reverses")
+    assert (verdicts["sleeper=true"], verdicts["burn=2"]) == ("matters elsewhere", "none seen")
+    row = planted.tables["sets"].query("change == 'fickle=true'").iloc[2]
+    asked = {"settings": planted.manifest["variants"][0]["given"], "games": row["games"], "seed": row["seed"]}
+    again = simlab.compare(LOTTERY, b={"fickle": True}, cards=row["cards"].split()[0], threads=1, **asked)
+    assert again.summary["diff"][0] == row["diff"]
+
+
+def test_dead_and_dominant_actions_and_correlations(planted):
+    actions = planted.tables["actions"].query("audited").set_index("action")
+    assert actions["status"].to_dict() == {"work": "dominant", "gamble": "", "pray": "dead"}
+    gamble = actions.loc["gamble"]
+    assert gamble["used_rate"] == pytest.approx(0.25, abs=0.015)
+    assert gamble["win_gap"] == pytest.approx(-0.1 * PLAYED_OUT, abs=0.03)
+    assert "observed correlation" in " ".join(repr(planted).split())
+
+
+def test_an_action_that_only_the_strongest_policy_uses_is_noted():
+    findings = " ".join(audit(LOTTERY, policy=lottery.plain, games=1000, card_sets=0).findings)
+    assert "plain uses gamble and pray in under 1% of games. But careful does use gamble." in findings
+
+
+def test_the_ladder_has_impossible_deals_and_timeouts(planted):
+    skill = planted.tables["skill"]
+    assert skill["policy"].tolist() == ["random", "careful"]
+    chances = [0.55 - 0.4 / 3, 0.55 - 0.025]
+    assert skill["win_rate"].tolist() == pytest.approx([PLAYED_OUT * chance for chance in chances], abs=0.015)
+    assert skill["solvable_win_rate"].tolist() == pytest.approx([7 / 8 * chance for chance in chances], abs=0.015)
+    assert skill["impossible_rate"].tolist() == pytest.approx([0.2] * 2, abs=0.012)
+    assert skill["timeout_rate"].tolist() == pytest.approx([0.1] * 2, abs=0.012)
+
+
+def test_where_seats_compete_each_policy_meets_the_audited_one():
+    assert [rung.policy_label for rung in ladder_of(configure(PIG))] == ["random,steady", "steady"]
+    mixed = ladder_of(configure(PIG, policy="steady,random"))
+    assert [rung.policy_label for rung in mixed] == ["random", "steady,random"]
+
+
+def test_settings_that_do_nothing_find_nothing():
+    """Uncorrected, twelve reshufflings would give a false finding in a third of these audits."""
+    game = lottery.null_game()
+    results = [audit(game, games=1000, seed=seed) for seed in range(40)]
+    assert all((result.summary["flipped"] > 300).sum() == 12 for result in results)
+    assert sum(result.summary[["clear", "length_clear"]].any(axis=None) for result in results) <= 3
+    assert "no step clearly moves the win rate" in " ".join(results[0].findings)
+
+
+def test_a_game_with_nothing_to_change_is_audited(tmp_path, cli):
+    result = audit(CONNECT_FOUR, games=200, out=tmp_path)
+    assert result.summary.empty and result.findings[0].startswith("As the game stands")
+    assert_survives(result, cli)
+
+
+def test_a_designers_own_tables_are_never_swapped_for_generated_ones(tmp_path):
+    (tmp_path / "rooms.csv").write_text("name\nCellar\n")
+    result = audit(LOTTERY, cards=tmp_path, games=200, card_sets=3)
+    assert result.tables["sets"]["cards"][0] == "random:1 with your rooms (stand-in)"
+    (tmp_path / "rooms.csv").unlink()
+    (tmp_path / "charms.csv").write_text("name,luck\nAnchor,3\n<b>x</b>,5\n")
+    result = audit(LOTTERY, cards=tmp_path, games=200, card_sets=3)
+    assert result.tables["sets"].empty
+    assert "were not checked on generated sets" in " ".join(result.findings)
+    assert "<b>x" not in result._repr_html_() and "<b>x</b>" in repr(result)
+
+
+def test_a_precision_is_reached_by_every_change():
+    summary = audit(LOTTERY, precision=0.03, card_sets=0).summary.query("problem == ''")
+    assert 0.025 < ((summary["diff_hi"] - summary["diff_lo"]) / 2).max() <= 0.03
+
+
+def test_the_default_size_follows_the_budget_and_the_policies_costs(monkeypatch):
+    monkeypatch.setattr(budget, "BUDGET", 100_000)
+    slow = kit.Policy("slow", lottery.careful, cost=100)
+    game = dataclasses.replace(lottery.GAME, policies=[*lottery.GAME.policies, slow])
+    result = audit(game, card_sets=4)
+    skill, sets = result.tables["skill"].set_index("policy")["games"], result.tables["sets"]
+    work = result.summary["games"].sum() + skill["random"] + 2 * skill["careful"] + 100 * skill["slow"]
+    work += sets["games"].sum() + sets.drop_duplicates("cards")["games"].sum()
+    assert work == pytest.approx(100_000, rel=0.1)
+    assert skill["slow"] == skill["careful"] / 10
+
+
+def test_it_survives_saving(tmp_path, cli):
+    result = audit(LOTTERY, settings={"ceiling": 1}, games=400, card_sets=3, out=tmp_path)
+    loaded = assert_survives(result, cli)
+    assert loaded._heading()[1] == "policy careful, cards standin, seed 0, ceiling=1"
+    removal = result.summary.query("value == 'Sun'")["variant"].iloc[0]
+    assert str(loaded.replay(0, removal)) == str(result.replay(0, removal))
+
+
+def test_it_goes_on_after_a_stop(tmp_path, monkeypatch):
+    def ask(out, threads):
+        return audit(LOTTERY, games=3000, card_sets=3, out=out, threads=threads)
+
+    assert_resumes(ask, tmp_path, monkeypatch, [0.4, 0.9])
+
+
+@pytest.mark.parametrize("game", ["heist", "timestream"])
+def test_the_built_in_games_are_audited(game):
+    bots = [policy for policy in configure(game).game.policies if policy.name == "casual"]
+    quick = dataclasses.replace(configure(game).game, policies=bots, default_policy="casual")
+    result = audit(quick, games=20, card_sets=3)
+    assert set(result.summary["group"]) == {"ruling", "knob", "switch", "card"}
+    assert result.summary.query("group == 'ruling'")["sets"].min() == 3
+    assert " nan" not in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [(["--card-sets", "2"], "too few"), (["--card-sets", "x"], "must be a number"), (["-n", "0"], "number of games")],
+)
+def test_bad_input_is_refused_before_any_folder_is_made(cli, tmp_path, words, message):
+    done = cli("audit", PIG, *words, "--out", tmp_path / "out")
+    assert (done.code, done.out) == (2, "")
+    assert message in done.err
+    assert not (tmp_path / "out").exists()
