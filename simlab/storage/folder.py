@@ -7,11 +7,11 @@ import hashlib
 import io
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import filelock
+import pandas as pd
 
 from simlab.cards.export import export_cards
 from simlab.errors import SimlabError, notice
@@ -19,9 +19,6 @@ from simlab.storage import manifest as manifests
 from simlab.storage.files import DRAFT, write_whole, writing
 from simlab.storage.journal import Journal
 from simlab.storage.manifest import Manifest, Question
-
-if TYPE_CHECKING:
-    from simlab.questions.common.result import Result
 
 JOURNAL = "journal.txt"
 GO_ON = "Then the same command goes on from the games that were saved."
@@ -35,7 +32,7 @@ def checksum(content: bytes) -> str:
 
 def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
     """Where the copy of a card set lies: `cards`, or `cards/set-N` in a run that has several."""
-    digests = list(dict.fromkeys(variant["cards"]["digest"] for variant in manifest["variants"]))
+    digests = list(dict.fromkeys(variant["cards"]["digest"] for variant in manifest["variants"] if variant["cards"]))
     return folder / "cards" if len(digests) == 1 else folder / "cards" / f"set-{digests.index(digest) + 1}"
 
 
@@ -61,7 +58,9 @@ def open_folder(
             shutil.rmtree(folder / "cards", ignore_errors=True)  # it never played a game, so nothing is lost
         if journal.damaged:
             notice(f"{folder / JOURNAL} is damaged in {journal.damaged} place(s). Those games are played again.")
-        if not (old and old["complete"] and all(old[key] == manifest[key] for key in ("games", "precision"))):
+        if not (
+            old and old["complete"] and (old["games"], old["precision"]) == (manifest["games"], manifest["precision"])
+        ):
             write_whole(folder / manifests.NAME, manifests.sealed(manifest), durable=True)
         _copy_cards(folder, question, manifest)
         yield journal
@@ -103,21 +102,25 @@ def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:
                 write_whole(target / file.name, file.read_bytes())
 
 
-def save_result(folder: Path, result: Result, journal: Journal) -> None:
-    """The manifest goes last: until it says so, the run is not complete."""
-    from simlab.report.figures import figure_png
-
+def save_result(
+    folder: Path,
+    manifest: Manifest,
+    tables: Mapping[str, pd.DataFrame],
+    summary_csv: str,
+    figure_png: bytes,
+    journal: Journal,
+) -> None:
+    """Puts the tables' checksums into `manifest`, which is written last: until it says so, a run is not complete."""
     (folder / "tables").mkdir(exist_ok=True)
-    for name, frame in result.tables.items():
+    for name, frame in tables.items():
         buffer = io.BytesIO()
         frame.to_parquet(buffer, index=False)
         write_whole(folder / "tables" / f"{name}.parquet", buffer.getvalue())
-        result.manifest["tables"][name] = checksum(buffer.getvalue())
+        manifest["tables"][name] = checksum(buffer.getvalue())
     # With the byte order mark, Excel reads accents rightly. Without need of it, plainer readers are spared it.
-    text = result.to_csv()
-    write_whole(folder / "summary.csv", text.encode("ascii" if text.isascii() else "utf-8-sig"))
-    write_whole(folder / "figure.png", figure_png(result))
+    write_whole(folder / "summary.csv", summary_csv.encode("ascii" if summary_csv.isascii() else "utf-8-sig"))
+    write_whole(folder / "figure.png", figure_png)
     journal.settle()
     for draft in folder.rglob(f".*{DRAFT}"):
         draft.unlink()
-    write_whole(folder / manifests.NAME, manifests.sealed(result.manifest), durable=True)
+    write_whole(folder / manifests.NAME, manifests.sealed(manifest), durable=True)

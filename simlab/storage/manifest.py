@@ -7,7 +7,9 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+
+import msgspec
 
 from simlab import games
 from simlab.engine.game import Game
@@ -15,12 +17,13 @@ from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.inputs import commands
+from simlab.storage.schema import CardsEntry, GameEntry, VariantEntry
+from simlab.storage.schema import Manifest as Manifest
 from simlab.text.words import show
 from simlab.version import __version__
 
 FORMAT = 1
 NAME = "manifest.json"
-Manifest = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ def _shared(labels: list[str]) -> str:
     return "; ".join(distinct[:8]) + (f"; and {len(distinct) - 8} more" if len(distinct) > 8 else "")
 
 
-def _game(game: Game) -> dict[str, Any]:
+def _game(game: Game) -> GameEntry:
     return {
         "name": game.name,
         "title": game.title or game.name,
@@ -88,19 +91,22 @@ def _game(game: Game) -> dict[str, Any]:
     }
 
 
-def describe_variant(variant: Variant, first: Variant, program: Program) -> dict[str, Any]:
-    """Enough to make the variant again, and to tell whether it has changed."""
-    cards = variant.cards
+def describe_variant(variant: Variant, first: Variant, program: Program) -> VariantEntry:
     return {
         "given": dict(variant.given),
         "changes": {name: value for name, value in variant.settings.items() if value != first.settings[name]},
         "policy": variant.policy_label,
         "policies": [{"name": policy.name, "path": policy.file} for policy in variant.policies],
-        "cards": cards
-        and {"name": cards.name, "label": cards.label, "standin": variant.standin, "digest": cards.digest},
+        "cards": _cards(variant),
         "code": program.fingerprint(variant),
         "rules": hashlib.sha256(variant.rules).hexdigest()[:32],
     }
+
+
+def _cards(variant: Variant) -> CardsEntry | None:
+    if (cards := variant.cards) is None:
+        return None
+    return {"name": cards.name, "label": cards.label, "standin": variant.standin, "digest": cards.digest}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -122,16 +128,22 @@ def read_manifest(folder: Path) -> Manifest:
         )
     if manifest.pop("checksum", None) != _checksum(manifest):
         raise SimlabError(f"{path} has been edited or damaged. Restore it, or run again into a new folder.")
-    return manifest
+    try:
+        msgspec.convert(manifest, Manifest)
+    except msgspec.ValidationError as error:
+        raise SimlabError(f"{path} is malformed: {error}. Restore it, or run again into a new folder.") from None
+    if not manifest["variants"]:
+        raise SimlabError(f"{path} is malformed: it has no variants. Restore it, or run again into a new folder.")
+    return cast(Manifest, manifest)
 
 
 def sealed(manifest: Manifest) -> bytes:
     """The file's content. Its checksum covers the values, so a change of line ends or spacing does no harm."""
-    text = json.dumps(manifest | {"checksum": _checksum(manifest)}, indent=1, ensure_ascii=False)
+    text = json.dumps({**manifest, "checksum": _checksum(manifest)}, indent=1, ensure_ascii=False)
     return f"{text}\n".encode(errors="backslashreplace")
 
 
-def _checksum(manifest: Manifest) -> str:
+def _checksum(manifest: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -159,7 +171,7 @@ def _comparisons(old: Manifest, new: Manifest) -> Any:
         for name in before | after:
             yield f"it has {name}={{was}}, not {{now}}", before.get(name), after.get(name)
         yield "its policy is {was}, not {now}", was["policy"], now["policy"]
-        cards = [each["cards"] or {} for each in (was, now)]
+        cards = [dict(each["cards"] or {}) for each in (was, now)]
         yield "its cards are {was}, not {now}", *(each.get("label") for each in cards)
         yield "its cards have been edited since", *(each.get("digest") for each in cards)
         yield "the code of its rules or its policy has changed since", *((v["code"], v["rules"]) for v in (was, now))

@@ -2,10 +2,9 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Any
 
 from simlab.cards.load import load_cards
-from simlab.engine.game import Policy
+from simlab.engine.game import Game, Policy
 from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, notice
@@ -13,6 +12,7 @@ from simlab.inputs import userfiles
 from simlab.inputs.configure import Setup, find_game
 from simlab.storage.folder import cards_folder
 from simlab.storage.manifest import Manifest, describe_variant
+from simlab.storage.schema import GameEntry, PolicyEntry
 
 _IN_A_SESSION = "was defined in a notebook or a script and not in a file of its own, so a saved run can't replay it"
 
@@ -26,7 +26,7 @@ def restore(folder: Path, manifest: Manifest, number: int, program: Program | No
         cards = dataclasses.replace(cards, name=saved["cards"]["name"])
     variant = Setup(game, saved["given"], [_policy(entry, game.ladder) for entry in saved["policies"]], cards).variant()
     now = describe_variant(variant, variant, program)
-    if any(now[part] != saved[part] for part in ("code", "rules")):
+    if (now["code"], now["rules"]) != (saved["code"], saved["rules"]):
         raise SimlabError(
             f"The rules, the policy or the copy of the cards has changed since {folder} was saved, so its games can't "
             "be replayed. Its figures stand. For replays, run it again into a new folder."
@@ -34,7 +34,7 @@ def restore(folder: Path, manifest: Manifest, number: int, program: Program | No
     return variant, program
 
 
-def _game(saved: dict[str, Any]) -> Any:
+def _game(saved: GameEntry) -> Game:
     if saved["built_in"]:
         return find_game(saved["name"])
     if not saved["path"]:
@@ -43,7 +43,7 @@ def _game(saved: dict[str, Any]) -> Any:
     return dataclasses.replace(userfiles.load_game(saved["path"]), file=saved["file"])
 
 
-def _policy(saved: dict[str, str], ladder: dict[str, Policy]) -> Policy:
+def _policy(saved: PolicyEntry, ladder: dict[str, Policy]) -> Policy:
     if not saved["path"]:
         if saved["name"] not in ladder:
             raise SimlabError(f"The policy {saved['name']} {_IN_A_SESSION}.")

@@ -1,0 +1,81 @@
+"""The manifest's fields and their types. It stays a plain dict, so that users can index it and dump it as JSON."""
+
+from typing import Any, TypedDict
+
+Value = bool | int | float | str
+"""The value of a setting."""
+
+
+class SettingEntry(TypedDict):
+    kind: str
+    help: str
+
+
+class GameEntry(TypedDict):
+    """All that a report says of the game, so that a saved run opens without the game's code."""
+
+    name: str
+    title: str
+    built_in: bool
+    file: str
+    """A user's file, as they typed it."""
+    path: str
+    """The same file, as an absolute path."""
+    cooperative: bool
+    length_unit: str
+    causes: dict[str, str]
+    measures: dict[str, str]
+    columns: list[str]
+    settings: dict[str, SettingEntry]
+
+
+class PolicyEntry(TypedDict):
+    name: str
+    path: str
+    """The user's file that holds it, if there is one."""
+
+
+class CardsEntry(TypedDict):
+    name: str
+    label: str
+    standin: bool
+    digest: str
+
+
+class VariantEntry(TypedDict):
+    """Enough to make a variant again, and to tell whether it has changed."""
+
+    given: dict[str, Value]
+    """The settings that the user chose."""
+    changes: dict[str, Value]
+    """The settings that differ from the first variant's."""
+    policy: str
+    policies: list[PolicyEntry]
+    cards: CardsEntry | None
+    code: str
+    rules: str
+
+
+class Manifest(TypedDict):
+    """What was asked, of which rules, with which cards. docs/run-folders.md describes each field."""
+
+    format: int
+    simlab: str
+    kind: str
+    complete: bool
+    command: str
+    game: GameEntry
+    rules_version: int
+    seed: int
+    games: int | None
+    precision: float | None
+    policy: str
+    cards: str
+    standin: bool
+    settings: dict[str, Value]
+    varied: list[str]
+    options: dict[str, Any]
+    findings: list[str]
+    tables: dict[str, str]
+    """The checksum of each table's file."""
+    variants: list[VariantEntry]
