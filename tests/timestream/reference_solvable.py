@@ -18,7 +18,7 @@ def fates(game, era, earlier_reds, supplied):
                 showing |= tile.reds
                 reds += tile.reds
             else:
-                if tile.top.blacks | supplied <= showing:
+                if (tile.top.blacks | supplied) <= showing:
                     break
                 shown = tile.top.blacks | supplied if game.settings.end_support == "modified" else tile.top.blacks
                 supported |= bool(shown & game.ends[era].card.blacks)

@@ -81,7 +81,7 @@ class Scenario(Twin):
         """Everyone idles until `seat` can do this, with cards that show just these symbols."""
 
         def fits(choice):
-            shown = blacks_of(choice.cards or [choice.card] * bool(choice.card))
+            shown = blacks_of(choice.cards or ([choice.card] if choice.card else []))
             return choice.verb == verb and symbols in (None, "".join(sorted(shown))) and choice.place is target
 
         target = place and self[place]

@@ -139,7 +139,7 @@ def test_any_text_is_read_or_refused(parts, between):
     def safe_steps(steps):
         return len(steps) <= MOST_STEPS and all(Effect.DONE < step <= Effect.BAR + max(Bar) for step in steps)
 
-    for read, is_safe in ((read_steps, safe_steps), (read_twists, lambda bits: 0 <= bits < 2 << max(Twist))):
+    for read, is_safe in ((read_steps, safe_steps), (read_twists, lambda bits: 0 <= bits < (2 << max(Twist)))):
         try:
             assert is_safe(read(between.join(parts)))
         except SimlabError as refusal:

@@ -30,7 +30,9 @@ def stirring_move(twin, chance):
 def check_resources_are_conserved(table):
     view, counts = table.view, table.rules.resource_cards
     held = [card for hand, size in zip(view.hand.tolist(), view.held.tolist(), strict=True) for card in hand[:size]]
-    stacked = [STACK * era + i for era, stack in enumerate(view.stack.tolist()) for i in range(STACK) if stack >> i & 1]
+    stacked = [
+        STACK * era + i for era, stack in enumerate(view.stack.tolist()) for i in range(STACK) if (stack >> i) & 1
+    ]
     placed = [card for card, tile in enumerate(view.under.tolist()) if tile]
     assert sorted(held + stacked + placed) == [
         STACK * era + i for era, count in enumerate(counts) for i in range(count)

@@ -29,7 +29,7 @@ def positions(cards, games):
 
 
 def unseen(table):
-    return [tile for tiles in TILES for tile in tiles if not table.view.known >> tile & 1]
+    return [tile for tiles in TILES for tile in tiles if not (table.view.known >> tile) & 1]
 
 
 def test_the_reference_accounts_for_every_field_of_the_view():

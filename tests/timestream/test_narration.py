@@ -137,7 +137,7 @@ def test_every_move_and_every_happening_gets_its_sentence():
             moves.add(kind_of(move or 0))
             happenings |= {event[0] for event in after.events}
     assert moves == set(Move)
-    assert happenings | {Event.END_RESTORED, Event.APOCALYPSE_RETURNED} == set(Event)
+    assert (happenings | {Event.END_RESTORED, Event.APOCALYPSE_RETURNED}) == set(Event)
 
 
 def unwieldy_cards():

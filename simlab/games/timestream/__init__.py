@@ -8,7 +8,7 @@ from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.policies.casual import casual
-from simlab.games.timestream.policies.expert import Race, expert, peek
+from simlab.games.timestream.policies.expert import Bandit, expert, peek
 from simlab.games.timestream.policies.memory import Memory
 from simlab.games.timestream.policies.mistakes import mistake
 from simlab.games.timestream.policies.skilled import skilled
@@ -42,7 +42,7 @@ GAME = Game(
     ],
     default_policy="skilled",
     memory=Memory,
-    scratch=Race,
+    scratch=Bandit,
     mistake=mistake,
     reshuffle=reshuffle,
     causes=CAUSES,

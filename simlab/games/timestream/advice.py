@@ -38,7 +38,7 @@ def _symbols(deck: Deck) -> Iterator[str]:
 
 def _most_reds(deck: Deck, symbol: int) -> int:
     """One tile of each era has to stay unaltered to support its End, so at most four can show their reds."""
-    return sum(min(sum(tile.reds >> symbol & 1 for tile in tiles), END_COLUMN - 1) for tiles in deck.tiles)
+    return sum(min(sum((tile.reds >> symbol) & 1 for tile in tiles), END_COLUMN - 1) for tiles in deck.tiles)
 
 
 def _apocalypses(deck: Deck) -> Iterator[str]:

@@ -19,6 +19,10 @@ def listed(names: Iterable[str], empty: str = "none") -> str:
     return ", ".join(names) or empty
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def label(place: int) -> str:
     """M1 to L5 for the tiles, and ME, WE and LE for the Ends."""
     return "MWL"[era_of(place)] + (str(place % ROW + 1) if on_tile(place) else "E")
@@ -101,7 +105,9 @@ def effects(steps: Iterable[int]) -> str:
 
 
 def conditions(view: View, seat: int) -> list[str]:
-    found = ["injured"] * view.injured[seat] + ["went with the Apocalypse"] * has(view.erased, seat)
+    found = ["injured"] if view.injured[seat] else []
+    if has(view.erased, seat):
+        found.append("went with the Apocalypse")
     return found + [f"no {bar_name(bar)}" for bar in members(view.barred[seat])]
 
 
@@ -120,7 +126,7 @@ def causes_of(scene: Scene, tile: int) -> list[int]:
 def lunar_end_aside(scene: Scene) -> str:
     """The Lunar End while the Apocalypse has its place, or else nothing."""
     view, end = scene.view, LAST_PLACE
-    state = ", apocalyptic" * has(view.turned, end)
+    state = ", apocalyptic" if has(view.turned, end) else ""
     return f"LE, set aside{state}: {symbols(scene, view.printed[end])}." if view.missing else ""
 
 
@@ -139,7 +145,7 @@ def blacks_on(scene: Scene, place: int) -> list[tuple[str, bool]]:
     """Each black of a tile or End, with + if protection added it, and whether an intervention has taken it."""
     view = scene.view
     return [
-        ("+" * (not has(view.printed[place], i)) + scene.deck.symbols[i], has(view.intervention[place], i))
+        (("" if has(view.printed[place], i) else "+") + scene.deck.symbols[i], has(view.intervention[place], i))
         for i in members(view.printed[place] | view.protection[place])
     ]
 

@@ -1,7 +1,7 @@
 """The time stream: the cards under tiles, cascades and their reversal, the Ends, the Apocalypse and victory."""
 
 from simlab.games.timestream.pieces import draw_paradox, flip_portrait, harm_machine, lose_if_stranded, restack
-from simlab.games.timestream.queries import end_of, era_of, first_few, has, supports, without_reds
+from simlab.games.timestream.queries import end_of, era_of, has, mask_below, supports, without_reds
 from simlab.games.timestream.state import ERAS, LAST_PLACE, ROW, STACK, Cause, Era, Event, Hidden, Rules, View
 from simlab.kit import Outcome, drop_lowest, finish, lowest, popcount, tell
 
@@ -13,7 +13,7 @@ def refresh_blacks(view: View, tile: int) -> None:
 def return_cards(rules: Rules, view: View, tile: int, intervening_too: bool) -> None:
     """Send a tile's protecting cards back to their stacks, and perhaps its intervening ones."""
     for era in range(ERAS):
-        out = first_few(rules.resource_cards[era]) & ~view.stack[era]
+        out = mask_below(rules.resource_cards[era]) & ~view.stack[era]
         while out:
             card = STACK * era + lowest(out)
             out = drop_lowest(out)
@@ -46,7 +46,7 @@ def _cascade(rules: Rules, view: View, hidden: Hidden) -> int:
         if rules.cascade_in_era:
             showing = 0
         for tile in range(ROW * era, end_of(era)):
-            if view.blacks[tile] & ~showing == 0:
+            if (view.blacks[tile] & ~showing) == 0:
                 if not has(before, tile):
                     _alter(rules, view, hidden, tile)
                 showing |= view.reds[tile]
@@ -94,7 +94,7 @@ def _settle_apocalypse(rules: Rules, view: View, missing: int) -> None:
 
 def _win(rules: Rules, view: View) -> None:
     finish(view, Outcome.WIN, Cause.SAVED)
-    view.winners = first_few(rules.players) & ~view.erased
+    view.winners = mask_below(rules.players) & ~view.erased
     for seat in range(rules.players):
         if view.health == 0 and era_of(view.place[seat]) != Era.LUNAR:
             view.winners &= ~(1 << seat)

@@ -7,10 +7,10 @@ from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.queries import (
     bars,
     era_of,
-    first_few,
     has,
     has_cards,
     is_ahead,
+    mask_below,
     on_tile,
     researchable,
     unseen,
@@ -18,11 +18,15 @@ from simlab.games.timestream.queries import (
 from simlab.games.timestream.state import PLACES, Bar, Rules, Stage, View
 from simlab.kit import allow, allow_bits, drop_lowest, inline, lowest, shift_down
 
+_EACH_SLOT_GIVEN = 0x010101010101
+"""An exchange's moves take a byte for each slot given. Multiplying by this repeats one byte for all six."""
+
 
 @inline
 def _subsets(cards: int) -> int:
     """A bit for each non-empty set of slots in a hand of this size."""
-    return shift_down(-1, 64 - (1 << cards)) & ~1
+    subsets = 1 << cards
+    return shift_down(-1, 64 - subsets) & ~1
 
 
 @inline
@@ -30,7 +34,7 @@ def destinations(view: View, seat: int) -> int:
     if view.health == 0 or has(bars(view, seat), Bar.TRAVEL):
         return 0
     machine = 1 << view.machine
-    return first_few(PLACES) ^ machine if view.place[seat] == view.machine else machine
+    return mask_below(PLACES) ^ machine if view.place[seat] == view.machine else machine
 
 
 def partners(rules: Rules, view: View, seat: int) -> int:
@@ -62,7 +66,7 @@ def open_actions(rules: Rules, view: View, seat: int) -> int:
         found |= int(place == view.machine and can_repair(rules, view)) << Bar.REPAIR
         found |= int(has_cards(view, place)) << Bar.SACRIFICE
         if on_tile(place) and not has(view.altered, place):
-            found |= 1 << Bar.INTERVENE | 1 << Bar.PROTECT
+            found |= (1 << Bar.INTERVENE) | (1 << Bar.PROTECT)
     return found & ~bars(view, seat)
 
 
@@ -72,9 +76,9 @@ def _allow_exchanges(rules: Rules, view: View, moves: Any) -> None:
         other = lowest(others)
         others = drop_lowest(others)
         theirs = view.held[other]
-        takes = first_few(theirs) | int(theirs < rules.hand_limit) << NO_CARD
-        bits = (first_few(theirs) if mine < rules.hand_limit else 0) << 8 * NO_CARD
-        bits |= takes * (0x010101010101 & first_few(8 * mine))
+        takes = mask_below(theirs) | (int(theirs < rules.hand_limit) << NO_CARD)
+        bits = (mask_below(theirs) if mine < rules.hand_limit else 0) << (8 * NO_CARD)
+        bits |= takes * (_EACH_SLOT_GIVEN & mask_below(8 * mine))
         allow_bits(moves, exchange(other, 0, 0), bits)
 
 
@@ -85,13 +89,13 @@ def _allow_actions(rules: Rules, view: View, moves: Any) -> None:
     allow_bits(moves, Move.GATHER, int(has(actions, Bar.GATHER)))
     allow_bits(moves, Move.REST, int(has(actions, Bar.REST)))
     allow_bits(moves, Move.RESEARCH, researchable(view, view.place[seat]) * has(actions, Bar.RESEARCH))
-    allow_bits(moves, Move.REPAIR, first_few(held) * has(actions, Bar.REPAIR))
-    allow_bits(moves, Move.SACRIFICE, first_few(held) * has(actions, Bar.SACRIFICE))
+    allow_bits(moves, Move.REPAIR, mask_below(held) * has(actions, Bar.REPAIR))
+    allow_bits(moves, Move.SACRIFICE, mask_below(held) * has(actions, Bar.SACRIFICE))
     allow_bits(moves, Move.INTERVENE, _subsets(held) * has(actions, Bar.INTERVENE))
     allow_bits(moves, Move.PROTECT, _subsets(held) * has(actions, Bar.PROTECT))
     others = receivers(rules, view, seat) if has(actions, Bar.CACHE) else 0
     while others:
-        allow_bits(moves, cache(lowest(others), 0), first_few(held))
+        allow_bits(moves, cache(lowest(others), 0), mask_below(held))
         others = drop_lowest(others)
 
 
@@ -105,14 +109,14 @@ def legal(rules: Rules, view: View, moves: Any) -> None:
             _allow_actions(rules, view, moves)
         _allow_exchanges(rules, view, moves)
     elif stage == Stage.MODE:
-        allow_bits(moves, Move.KEEP_MODE, first_few(2))
+        allow_bits(moves, Move.KEEP_MODE, mask_below(2))
     elif stage == Stage.TEST:
-        allow_bits(moves, Move.PASS_TEST, first_few(2))
+        allow_bits(moves, Move.PASS_TEST, mask_below(2))
     elif stage == Stage.DISCARD:
-        allow_bits(moves, Move.DISCARD, first_few(view.held[seat]))
+        allow_bits(moves, Move.DISCARD, mask_below(view.held[seat]))
     elif stage == Stage.PEEK:
         allow_bits(moves, Move.PEEK, unseen(view, era_of(view.place[seat])))
     elif stage == Stage.GIFT:
         allow_bits(moves, Move.GIFT, _subsets(view.held[seat]))
     else:
-        allow_bits(moves, Move.POSE, first_few(4))
+        allow_bits(moves, Move.POSE, mask_below(4))

@@ -2,14 +2,14 @@
 
 from simlab.games.timestream.cascade import is_supported, settle
 from simlab.games.timestream.pieces import draw_resource, pick
-from simlab.games.timestream.queries import end_of, first_few, has, unseen
+from simlab.games.timestream.queries import end_of, has, mask_below, unseen
 from simlab.games.timestream.state import ERAS, NONE, ROW, SYMBOLS, Hidden, Rules, View
 from simlab.kit import Stream, below, drop_lowest, lowest, reseed
 
 
 def _deal_era(rules: Rules, view: View, hidden: Hidden, era: int) -> None:
     source, end = hidden.deal[era], end_of(era)
-    left = first_few(rules.tile_cards[era])
+    left = mask_below(rules.tile_cards[era])
     for tile in range(ROW * era, end):
         card = pick(source, left)
         left ^= 1 << card
@@ -28,14 +28,14 @@ def _deal_apocalypse(rules: Rules, view: View, hidden: Hidden) -> None:
     top, bottom = int(rules.chosen_apocalypse[0]), int(rules.chosen_apocalypse[1])
     if top == NONE:
         top = below(hidden.apocalypse, rules.apocalypse_cards)
-        bottom = pick(hidden.apocalypse, first_few(rules.apocalypse_cards) ^ 1 << top)
+        bottom = pick(hidden.apocalypse, mask_below(rules.apocalypse_cards) ^ (1 << top))
     view.apocalypse[0], view.apocalypse[1] = top, bottom
     tally = rules.apocalypse_tally[top, bottom]
     view.demand = view.missing = tally & SYMBOLS if rules.match_as_set else tally
 
 
 def _seat_characters(rules: Rules, view: View, hidden: Hidden) -> None:
-    left = first_few(rules.character_cards)
+    left = mask_below(rules.character_cards)
     for seat in range(rules.players):
         # Named characters fill the first seats, so none is picked at random before its own seat.
         named = rules.chosen_characters[seat]
@@ -49,7 +49,7 @@ def _seat_characters(rules: Rules, view: View, hidden: Hidden) -> None:
 
 def setup(rules: Rules, view: View, hidden: Hidden) -> None:
     for era in range(ERAS):
-        view.stack[era] = first_few(rules.resource_cards[era])
+        view.stack[era] = mask_below(rules.resource_cards[era])
         while True:
             _deal_era(rules, view, hidden, era)
             if not rules.redeal or is_supported(rules, view, era):
@@ -73,7 +73,7 @@ def card_with(rules: Rules, era: int, cards: int, reds: int) -> int:
 
 def unaccounted(rules: Rules, view: View, era: int) -> int:
     """The tile cards that may lie under an era's unseen tiles. Of cards with equal reds, any stands for another."""
-    left = first_few(rules.tile_cards[era])
+    left = mask_below(rules.tile_cards[era])
     for tile in range(ROW * era, end_of(era)):
         left &= ~(1 << view.top[tile])
     for tile in range(ROW * era, end_of(era)):

@@ -96,7 +96,7 @@ class Deck:
 
     def names_in(self, symbols: int) -> list[str]:
         """The names of the symbols in a mask."""
-        return [name for i, name in enumerate(self.symbols) if symbols >> i & 1]
+        return [name for i, name in enumerate(self.symbols) if (symbols >> i) & 1]
 
     def can_support(self, era: int, end: Card) -> bool:
         return any(tile.blacks & end.blacks for tile in self.tiles[era])

@@ -3,8 +3,9 @@
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
+from simlab.games.svg import INK, WHITE, add, canvas, diamond
 from simlab.games.timestream import captions as say
 from simlab.games.timestream.queries import has, on_tile
 from simlab.games.timestream.state import ERAS, ROW, Event
@@ -12,7 +13,7 @@ from simlab.kit import Outcome, Scene
 
 WIDTH, MARGIN, CELL, GAP, LINE, FONT = 392, 6, 60, 4, 13, 11
 HEAD, TOKENS = 17, 20
-INK, PAPER, WHITE, FAINT = "#222", "#f6f4ee", "#fff", "#666"
+FAINT = "#666"
 RED, PALE_RED, COVER, END, DOOM, MACHINE = "#a3210f", "#fbe9e4", "#e4e1d8", "#dfe9f3", "#33303d", "#f0e442"
 PAWNS = ("#56b4e9", "#e6b333", "#5fcfa5", "#e0a3c8")
 _TICK, _EMPTY_BOX = "\N{CHECK MARK}", "\N{WHITE SQUARE}"
@@ -23,13 +24,7 @@ _KEY = (
 )
 
 
-def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
-    element = SubElement(parent, tag, {name.replace("_", "-"): str(value) for name, value in attributes.items()})
-    element.text = text
-    return element
-
-
-def _span(text: str) -> float:
+def _text_width(text: str) -> float:
     """About how wide some text is. Fonts differ, so it errs on the wide side."""
 
     def ems(letter: str) -> float:
@@ -42,19 +37,19 @@ def _span(text: str) -> float:
 
 def _write(parent: Element, text: str, x: int, y: int, room: int, **attributes: object) -> None:
     """One line, squeezed or cut to fit. It is cut in the middle, as like names tend to differ at one end."""
-    text = whole = " ".join(text.split())
-    keep = min(len(whole) // 2, room // 4)
-    while _span(text) > 1.3 * room:
-        text, keep = f"{whole[:keep]}\N{HORIZONTAL ELLIPSIS}{whole[len(whole) - keep :]}", keep - 1
-    if _span(text) > room + GAP:
+    text = full = " ".join(text.split())
+    keep = min(len(full) // 2, room // 4)
+    while _text_width(text) > 1.3 * room:
+        text, keep = f"{full[:keep]}\N{HORIZONTAL ELLIPSIS}{full[len(full) - keep :]}", keep - 1
+    if _text_width(text) > room + GAP:
         attributes |= {"textLength": room, "lengthAdjust": "spacingAndGlyphs"}
-    _add(parent, "text", text, x=x, y=y, **attributes)
+    add(parent, "text", text, x=x, y=y, **attributes)
 
 
 def _paragraph(svg: Element, text: str, x: int, y: int, **attributes: object) -> int:
     """Returns where the next line goes."""
     room = WIDTH - MARGIN - x
-    letters = int(len(text) * room / max(_span(text), 1))
+    letters = int(len(text) * room / max(_text_width(text), 1))
     for line in textwrap.wrap(text, max(letters, 1), max_lines=6, placeholder=" \N{HORIZONTAL ELLIPSIS}"):
         _write(svg, line, x, y, room, **attributes)
         y += LINE + 1
@@ -62,11 +57,9 @@ def _paragraph(svg: Element, text: str, x: int, y: int, **attributes: object) ->
 
 
 def draw(scene: Scene) -> Element:
-    svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": "sans-serif", "fill": INK})
-    svg.set("font-size", str(FONT))
-    _add(svg, "rect", width="100%", height="100%", fill=PAPER)
-    _add(svg, "text", say.status(scene), x=MARGIN, y=18, font_size=14, font_weight="bold")
-    _add(svg, "text", say.machine_status(scene.view), x=WIDTH - MARGIN, y=18, font_size=13, text_anchor="end")
+    svg = canvas(FONT)
+    add(svg, "text", say.status(scene), x=MARGIN, y=18, font_size=14, font_weight="bold")
+    add(svg, "text", say.machine_status(scene.view), x=WIDTH - MARGIN, y=18, font_size=13, text_anchor="end")
     y = 27
     for era in range(ERAS):
         y = _draw_era(svg, scene, era, y) + 7
@@ -89,7 +82,7 @@ def _draw_era(svg: Element, scene: Scene, era: int, top: int) -> int:
         height = max(height, HEAD + LINE * scene.view.demand.bit_count() + 5)
     for place in places:
         x = MARGIN + (CELL + GAP) * (place % ROW)
-        cell = _add(svg, "g", transform=f"translate({x} {top})")
+        cell = add(svg, "g", transform=f"translate({x} {top})")
         if on_tile(place):
             _draw_tile(cell, scene, place, split, height)
         elif say.is_apocalypse(scene.view, place):
@@ -107,7 +100,7 @@ def _draw_blacks(cell: Element, scene: Scene, place: int, **attributes: object) 
 
 
 def _column(cell: Element, lines: Sequence[str], top: int, **attributes: object) -> None:
-    group = _add(cell, "g", **attributes)
+    group = add(cell, "g", **attributes)
     for i, line in enumerate(lines):
         _write(group, line, 4, top + 12 + LINE * i, CELL - 7)
 
@@ -116,17 +109,17 @@ def _draw_tile(cell: Element, scene: Scene, tile: int, split: int, height: int) 
     view = scene.view
     altered, seen = has(view.altered, tile), has(view.known, tile)
     changed = any(event[0] in _CHANGES and event[1] == tile for event in scene.events)
-    _add(cell, "rect", width=CELL, height=height + TOKENS, fill=WHITE, stroke=INK, stroke_width=4 if changed else 1)
-    _add(
+    add(cell, "rect", width=CELL, height=height + TOKENS, fill=WHITE, stroke=INK, stroke_width=4 if changed else 1)
+    add(
         cell,
         "path",
         d=f"M1 {split}H{CELL - 1}V{height + TOKENS - 1}H1z",
         fill=RED if altered else PALE_RED if seen else COVER,
     )
-    _add(cell, "text", say.label(tile), x=4, y=13, font_weight="bold")
+    add(cell, "text", say.label(tile), x=4, y=13, font_weight="bold")
     if cards := say.cards_under(view, tile):
-        _add(cell, "rect", x=CELL - 20, y=3, width=17, height=12, rx=2, fill="none", stroke=INK)
-        _add(cell, "text", str(cards), x=CELL - 11.5, y=13, text_anchor="middle")
+        add(cell, "rect", x=CELL - 20, y=3, width=17, height=12, rx=2, fill="none", stroke=INK)
+        add(cell, "text", str(cards), x=CELL - 11.5, y=13, text_anchor="middle")
     _draw_blacks(cell, scene, tile)
     reds = scene.deck.names_in(scene.hidden.reds[tile]) or ["no reds"]
     if altered:
@@ -145,14 +138,14 @@ def _draw_tile(cell: Element, scene: Scene, tile: int, split: int, height: int) 
 def _draw_end(cell: Element, scene: Scene, end: int, height: int) -> None:
     turned = has(scene.view.turned, end)
     ink = WHITE if turned else INK
-    _add(cell, "rect", width=CELL, height=height + TOKENS, rx=7, fill=DOOM if turned else END, stroke=INK)
-    _add(cell, "text", say.label(end), x=4, y=13, font_weight="bold", fill=ink)
+    add(cell, "rect", width=CELL, height=height + TOKENS, rx=7, fill=DOOM if turned else END, stroke=INK)
+    add(cell, "text", say.label(end), x=4, y=13, font_weight="bold", fill=ink)
     _draw_blacks(cell, scene, end, fill=ink)
     _write(cell, "apocalyptic" if turned else "safe End", 4, height - 4, CELL - 7, font_style="italic", fill=ink)
 
 
 def _draw_apocalypse(cell: Element, scene: Scene, height: int) -> None:
-    _add(cell, "rect", width=CELL, height=height + TOKENS, rx=7, fill=DOOM, stroke=INK)
+    add(cell, "rect", width=CELL, height=height + TOKENS, rx=7, fill=DOOM, stroke=INK)
     _write(cell, "Apocalypse", 4, 13, CELL - 7, font_weight="bold", fill=WHITE)
     reds = [f"{_TICK if shown else _EMPTY_BOX} {name}" for name, shown in say.demanded(scene)]
     _column(cell, reds, HEAD - 2, fill=WHITE)
@@ -161,26 +154,26 @@ def _draw_apocalypse(cell: Element, scene: Scene, height: int) -> None:
 def _draw_pawn(parent: Element, scene: Scene, seat: int, x: int, y: int) -> None:
     """A disc with the seat's number, or a diamond for an injured character."""
     if scene.view.injured[seat]:
-        _add(parent, "path", d=f"M{x} {y - 9}l9 9-9 9-9-9z", fill=PAWNS[seat], stroke=INK)
+        add(parent, "path", d=diamond(x, y, 9), fill=PAWNS[seat], stroke=INK)
     else:
-        _add(parent, "circle", cx=x, cy=y, r=7.5, fill=PAWNS[seat], stroke=INK)
-    _add(parent, "text", str(seat + 1), x=x, y=y + 4, text_anchor="middle", font_weight="bold")
+        add(parent, "circle", cx=x, cy=y, r=7.5, fill=PAWNS[seat], stroke=INK)
+    add(parent, "text", str(seat + 1), x=x, y=y + 4, text_anchor="middle", font_weight="bold")
 
 
 def _draw_tokens(cell: Element, scene: Scene, place: int, y: int) -> None:
     seats, machine = say.seats_at(scene, place), scene.view.machine == place
     pitch = min(17, (CELL - 18) // max(len(seats) + machine - 1, 1))
     if machine:
-        _add(cell, "rect", x=2, y=y - 7, width=14, height=14, fill=MACHINE if scene.view.health else WHITE, stroke=INK)
+        add(cell, "rect", x=2, y=y - 7, width=14, height=14, fill=MACHINE if scene.view.health else WHITE, stroke=INK)
         mark = "T" if scene.view.health else "\N{MULTIPLICATION SIGN}"
-        _add(cell, "text", mark, x=9, y=y + 4, text_anchor="middle", font_weight="bold")
+        add(cell, "text", mark, x=9, y=y + 4, text_anchor="middle", font_weight="bold")
     for i, seat in enumerate(seats, machine):
         _draw_pawn(cell, scene, seat, 9 + pitch * i, y)
 
 
 def _draw_facts(svg: Element, scene: Scene, y: int) -> int:
     missing = scene.view.missing.bit_count()
-    state = f"{missing} red{'s' * (missing > 1)} missing" if missing else "removed"
+    state = f"{say.counted(missing, 'red')} missing" if missing else "removed"
     y = _paragraph(svg, f"{say.apocalypse(scene)}: {state}.", MARGIN, y, font_weight="bold")
     return _paragraph(svg, f"{say.lunar_end_aside(scene)} {say.paradox_status(scene)}".strip(), MARGIN, y)
 
@@ -189,8 +182,8 @@ def _draw_seat(svg: Element, scene: Scene, seat: int, y: int) -> int:
     view = scene.view
     _draw_pawn(svg, scene, seat, MARGIN + 9, y + 2)
     state = [say.listed(say.assets(scene, seat), "no Assets"), *say.conditions(view, seat)]
-    if view.outcome == Outcome.PLAYING:
-        state += ["to play"] * (seat == view.seat)
+    if view.outcome == Outcome.PLAYING and seat == view.seat:
+        state.append("to play")
     elif view.outcome == Outcome.WIN:
         state.append("wins" if has(view.winners, seat) else "loses")
     y = _paragraph(svg, f"{say.character(scene, seat)}: {'; '.join(state)}", MARGIN + 24, y)

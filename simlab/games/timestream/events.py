@@ -75,7 +75,7 @@ def _apply(rules: Rules, view: View, hidden: Hidden, effect: int) -> None:
     elif effect == Effect.LOST:
         lose_in_time(rules, view, seat)
     elif effect >= Effect.BAR:
-        view.barred[seat] |= 1 << effect - Effect.BAR
+        view.barred[seat] |= 1 << (effect - Effect.BAR)
         tell(rules, Event.BARRED, seat, effect - Effect.BAR)
 
 

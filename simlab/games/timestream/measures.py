@@ -37,7 +37,7 @@ MEASURES = {
 
 def _may_support(rules: Rules, view: View, tile: int) -> bool:
     blacks = view.printed[tile] | (rules.supplied if rules.support_modified else 0)
-    return blacks & view.printed[end_of(era_of(tile))] != 0
+    return (blacks & view.printed[end_of(era_of(tile))]) != 0
 
 
 def _completes(rules: Rules, view: View, hidden: Hidden, place: int, showing: int, missing: int, safe: int) -> bool:
@@ -47,10 +47,10 @@ def _completes(rules: Rules, view: View, hidden: Hidden, place: int, showing: in
             return safe != 0 and missing == 0
         return _completes(rules, view, hidden, place + 1, 0 if rules.cascade_in_era else showing, missing, 0)
     reds, printed = hidden.reds[place], view.printed[place]
-    can_stand = (printed | rules.supplied) & ~showing != 0
-    can_fall = printed & ~(showing | rules.supplied) == 0
+    can_stand = ((printed | rules.supplied) & ~showing) != 0
+    can_fall = (printed & ~(showing | rules.supplied)) == 0
     # Altering a tile by choice gains nothing unless its reds are missing, or are symbols that no Resource has.
-    of_use = reds & (missing | ~(showing | rules.supplied)) != 0
+    of_use = (reds & (missing | ~(showing | rules.supplied))) != 0
     if can_fall and (of_use or not can_stand):
         if _completes(rules, view, hidden, place + 1, showing | reds, without_reds(missing, reds), safe):
             return True

@@ -64,4 +64,4 @@ def exchange(other: int, given: int, taken: int) -> int:
 
 def exchange_parts(move: int) -> tuple[int, int, int]:
     """The other seat, the slot given and the slot taken. Either slot may be NO_CARD."""
-    return (move - Move.EXCHANGE) >> 6, move >> 3 & 7, move & 7
+    return (move - Move.EXCHANGE) >> 6, (move >> 3) & 7, move & 7

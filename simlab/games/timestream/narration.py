@@ -15,14 +15,14 @@ _PHASES = {2: "Actions", 3: "Events", 4: "Experience History"}
 
 
 def narrate(before: Scene | None, move: int | None, after: Scene) -> Sequence[str]:
-    teller = _Teller(before or after, after)
-    lines = list(teller.setup() if move is None else teller.move(move))
+    narrator = _Narrator(before or after, after)
+    lines = list(narrator.setup() if move is None else narrator.move(move))
     for kind, *numbers in after.events:
-        lines += teller.happening(Event(kind), *numbers)
-    return [*lines, *teller.ending()]
+        lines += narrator.event(Event(kind), *numbers)
+    return [*lines, *narrator.ending()]
 
 
-class _Teller:
+class _Narrator:
     """Tells one step. `now` follows the position through it, as far as the sentences depend on that."""
 
     def __init__(self, before: Scene, after: Scene) -> None:
@@ -61,12 +61,12 @@ class _Teller:
             view.portrait[seat], view.mode[seat] = divmod(detail, 2)
         elif kind == Move.ROTATE:
             view.mode[seat] ^= 1
-        if deed := self.deed(kind, seat, detail):
-            yield f"{self.who(seat)} {deed}."
+        if action := self.action(kind, seat, detail):
+            yield f"{self.who(seat)} {action}."
         if kind == Move.TRAVEL:
             view.place[seat] = detail
 
-    def deed(self, kind: Move, seat: int, detail: int) -> str:
+    def action(self, kind: Move, seat: int, detail: int) -> str:
         view, place = self.view, self.view.place[seat]
         match kind:
             case Move.POSE:
@@ -76,7 +76,7 @@ class _Teller:
             case Move.TRAVEL if place != view.machine:
                 return f"travels from {self.where(place)} to the Time Machine, {say.at_place(view, detail)}"
             case Move.TRAVEL:
-                along = ", and takes the Time Machine along" * self.now.rules.machine_travels
+                along = ", and takes the Time Machine along" if self.now.rules.machine_travels else ""
                 return f"travels from {self.where(place)} to {self.where(detail)}{along}"
             case Move.WAIT:
                 return "takes no action"
@@ -94,7 +94,7 @@ class _Teller:
                 return self.placing(kind, seat, detail)
             case Move.CACHE:
                 receiver, slot = cache_parts(kind + detail)
-                last = f": {self.cards(seat, 0b11 ^ 1 << slot)}" if view.held[seat] == 2 else ""
+                last = f": {self.cards(seat, 0b11 ^ (1 << slot))}" if view.held[seat] == 2 else ""
                 return f"Caches Resources for {self.who(receiver)}{last}"
             case Move.GIFT:
                 return f"sends {self.cards(seat, detail)} to {self.who(view.receiver)}"
@@ -127,7 +127,7 @@ class _Teller:
 
     # What follows from it
 
-    def happening(self, kind: Event, a: int, b: int, c: int, _: int) -> list[str]:
+    def event(self, kind: Event, a: int, b: int, c: int, _: int) -> list[str]:
         line = self.in_round(kind, a, b) or self.in_stream(kind, a, b) or self.to_character(kind, a, b, c)
         return [line] if line else []
 
@@ -145,7 +145,7 @@ class _Teller:
                 places, self.drifts = say.listed(self.drifts), []
                 return f"Phase 5: Time Moves On, leaving {places} and the Time Machine {say.at_place(self.view, a)}."
             case Event.PARADOX_DRAWN:
-                return f"A Paradox is drawn{', and is active at once' * b}: {say.paradox(self.now, a)}."
+                return f"A Paradox is drawn{', and is active at once' if b else ''}: {say.paradox(self.now, a)}."
             case Event.PARADOX_HARMS:
                 return f"The Paradox {self.deck.paradoxes[a].name} wears at the Time Machine."
             case Event.MACHINE_HARMED:
@@ -204,7 +204,7 @@ class _Teller:
                 return f"{self.who(seat)} is {'damaged, and now Injured' if kind == Event.INJURED else 'healed'}."
             case Event.LOST_IN_TIME | Event.MOVED:
                 view.place[seat] = b
-                lost = "is Lost in Time, and " * (kind == Event.LOST_IN_TIME)
+                lost = "is Lost in Time, and " if kind == Event.LOST_IN_TIME else ""
                 return f"{self.who(seat)} {lost}ends up {say.at_place(view, b)}."
             case Event.BARRED:
                 return f"{self.who(seat)} is barred from {say.bar_name(b)} until their next turn in phase 3."

@@ -1,6 +1,6 @@
 """What can happen to one piece: a card, a character or the machine."""
 
-from simlab.games.timestream.queries import end_of, era_of, first_few, on_tile
+from simlab.games.timestream.queries import end_of, era_of, mask_below, on_tile
 from simlab.games.timestream.state import STACK, Cause, Event, Hidden, Rules, View
 from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, popcount, tell
 
@@ -32,7 +32,7 @@ def take_from_hand(view: View, seat: int, slot: int) -> int:
 
 @inline
 def restack(view: View, card: int) -> None:
-    view.stack[card // STACK] |= 1 << card % STACK
+    view.stack[card // STACK] |= 1 << (card % STACK)
 
 
 def draw_resource(rules: Rules, view: View, hidden: Hidden, seat: int) -> None:
@@ -116,7 +116,7 @@ def activate(rules: Rules, view: View, paradox: int) -> None:
 
 
 def draw_paradox(rules: Rules, view: View, hidden: Hidden) -> None:
-    left = first_few(rules.paradox_cards) & ~view.paradoxes
+    left = mask_below(rules.paradox_cards) & ~view.paradoxes
     if left:
         paradox = pick(hidden.paradoxes, left)
         view.paradoxes |= 1 << paradox

@@ -9,7 +9,7 @@ from simlab import kit
 from simlab.games.timestream.advice import union
 from simlab.games.timestream.build import ERA_NAMES
 from simlab.games.timestream.deck import ERA_TITLES, Deck, mask_of
-from simlab.games.timestream.policies.study import study
+from simlab.games.timestream.policies.card_values import write_card_values
 from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
 from simlab.games.timestream.state import ERAS, LANE, NONE, STACK, Rules
 from simlab.kit import SimlabError
@@ -52,7 +52,7 @@ def _card_fields(deck: Deck) -> dict[str, Any]:
     rules = Rules()
     _write_stream_cards(rules, deck)
     _write_events(rules, deck)
-    study(rules, deck)
+    write_card_values(rules, deck)
     names = [name for name in vars(Rules) if not name.startswith("_") and not hasattr(kit.Rules, name)]
     return {name: getattr(rules, name) for name in names[names.index("symbols") :]}
 

@@ -13,16 +13,16 @@ from simlab.games.timestream.state import (
 )
 from simlab.kit import inline
 
-_EVERY_LANE = 1 | 1 << LANE | 1 << 2 * LANE | 1 << 3 * LANE
+_EVERY_LANE = 1 | (1 << LANE) | (1 << (2 * LANE)) | (1 << (3 * LANE))
 
 
 @inline
 def has(bits: int, position: int) -> bool:
-    return (bits >> position) & 1 == 1
+    return ((bits >> position) & 1) == 1
 
 
 @inline
-def first_few(count: int) -> int:
+def mask_below(count: int) -> int:
     """The set of the numbers below `count`."""
     return (1 << count) - 1
 
@@ -39,7 +39,7 @@ def end_of(era: int) -> int:
 
 @inline
 def tiles_of(era: int) -> int:
-    return ERA_TILES << ROW * era
+    return ERA_TILES << (ROW * era)
 
 
 @inline
@@ -55,15 +55,19 @@ def drifted(place: int) -> int:
 
 @inline
 def without_reds(tally: int, reds: int) -> int:
-    """A tally with one of each of `reds` taken off."""
+    """A tally with one of each of `reds` taken off: in those symbols' columns, every lane moves down by one.
+
+    lane 1 (needed twice)  0 1 0        reds = 0 1 1        0 0 0
+    lane 0 (needed once)   1 1 1            gives           1 1 0
+    """
     lanes = reds * _EVERY_LANE
-    return tally & ~lanes | tally >> LANE & lanes
+    return (tally & ~lanes) | ((tally >> LANE) & lanes)
 
 
 @inline
 def dangerous(view: View) -> int:
     """The places that deal damage: the Apocalypse, and apocalyptic Ends."""
-    return view.turned | int(view.missing != 0) << LAST_PLACE
+    return view.turned | (int(view.missing != 0) << LAST_PLACE)
 
 
 @inline
@@ -79,13 +83,13 @@ def unseen(view: View, era: int) -> int:
 
 @inline
 def researchable(view: View, place: int) -> int:
-    return unseen(view, era_of(place)) & first_few(place)
+    return unseen(view, era_of(place)) & mask_below(place)
 
 
 @inline
 def has_cards(view: View, tile: int) -> bool:
     """Whether any Resource lies under a tile."""
-    return view.protection[tile] | view.intervention[tile] != 0
+    return (view.protection[tile] | view.intervention[tile]) != 0
 
 
 @inline
@@ -97,7 +101,7 @@ def slot_blacks(rules: Rules, view: View, seat: int, slot: int) -> int:
 def supports(rules: Rules, view: View, tile: int) -> bool:
     """Whether a tile, while unaltered, keeps its era's End safe."""
     blacks = view.blacks[tile] if rules.support_modified else view.printed[tile]
-    return blacks & view.printed[end_of(era_of(tile))] != 0
+    return (blacks & view.printed[end_of(era_of(tile))]) != 0
 
 
 @inline

@@ -16,8 +16,8 @@ PLACES = ERAS * ROW
 LAST_PLACE = PLACES - 1
 """Holds the Apocalypse, or the Lunar End once that is removed."""
 ERA_TILES = 0b011111
-TILES = ERA_TILES | ERA_TILES << ROW | ERA_TILES << 2 * ROW
-ENDS = (1 << PLACES) - 1 & ~TILES
+TILES = ERA_TILES | (ERA_TILES << ROW) | (ERA_TILES << (2 * ROW))
+ENDS = ((1 << PLACES) - 1) & ~TILES
 NONE = -1
 
 MOST_PLAYERS = 4

@@ -17,14 +17,16 @@ def _cell(scene: Scene, place: int) -> Iterator[str]:
     if say.is_apocalypse(view, place):
         yield "APOCALYPSE"
     else:
-        yield say.label(place) + " ALTERED" * has(view.altered, place) + " APOCALYPTIC" * has(view.turned, place)
+        state = " ALTERED" if has(view.altered, place) else " APOCALYPTIC" if has(view.turned, place) else ""
+        yield say.label(place) + state
         yield say.listed(f"({name})" if taken else name for name, taken in say.blacks_on(scene, place))
     if on_tile(place):
         reds = scene.deck.names_in(view.reds[place]) if has(view.known, place) else ["?"]
         yield from [f"red {name}" for name in reds] or ["no reds"]
         if cards := say.cards_under(view, place):
-            yield f"{cards} card{'s' * (cards > 1)} under"
-    yield from ["@ machine"] * (view.machine == place)
+            yield f"{say.counted(cards, 'card')} under"
+    if view.machine == place:
+        yield "@ machine"
     yield from (f"@ {seat + 1} {say.character(scene, seat)}"[:CELL] for seat in say.seats_at(scene, place))
 
 

@@ -3,10 +3,10 @@
 from simlab.games.timestream.choices import open_actions, receivers
 from simlab.games.timestream.moves import Move, cache
 from simlab.games.timestream.policies import weights as w
-from simlab.games.timestream.policies.hands import covering, path_from, shield, spare_slot, symbols_in
+from simlab.games.timestream.policies.hands import covering, path_from, protecting_slot, spare_slot, symbols_in
 from simlab.games.timestream.policies.options import Options, offer
-from simlab.games.timestream.policies.outlook import Outlook
-from simlab.games.timestream.policies.prospects import URGENT, Prospects
+from simlab.games.timestream.policies.seat_values import URGENT, SeatValues
+from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
     dangerous,
     drifted,
@@ -29,16 +29,16 @@ def _better(first: Option, second: Option) -> Option:
     return second if second[1] > first[1] else first
 
 
-def most_curious(outlook: Outlook, tiles: int, watched: int) -> Option:
+def most_informative(values: TileValues, tiles: int, watched: int) -> Option:
     """The best of these tiles to look at. One that somebody will pass over is seen anyway."""
     best = (lowest(tiles), 0.0)
     while tiles:
-        best = _better(best, (lowest(tiles), outlook.curiosity[lowest(tiles)] / (1 + 3 * has(watched, lowest(tiles)))))
+        best = _better(best, (lowest(tiles), values.info_value[lowest(tiles)] / (1 + 3 * has(watched, lowest(tiles)))))
         tiles = drop_lowest(tiles)
     return best
 
 
-def _gather(rules: Rules, view: View, mine: Prospects) -> float:
+def _gather(rules: Rules, view: View, mine: SeatValues) -> float:
     place, held = view.place[view.seat], view.held[view.seat]
     worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < rules.hand_limit)
     worth *= 1.0 if on_tile(place) else w.GATHER_AT_END
@@ -63,7 +63,7 @@ def _is_last_chance(rules: Rules, view: View) -> bool:
     return stranded
 
 
-def _rest(view: View, mine: Prospects) -> float:
+def _rest(view: View, mine: SeatValues) -> float:
     place = view.place[view.seat]
     share = w.REST_EXPOSED if has(dangerous(view), place) else w.REST_HAND
     ahead = 0.0
@@ -72,85 +72,87 @@ def _rest(view: View, mine: Prospects) -> float:
     return share * (max(mine.best * mine.future, ahead) + w.REST_CARD * (1 + view.held[view.seat]))
 
 
-def _intervene(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> float:
+def _intervene(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> float:
     tile = view.place[view.seat]
-    short, worth = outlook.needs[tile] & ~mine.symbols, outlook.worth[tile]
+    short, worth = values.needs[tile] & ~mine.symbols, values.worth[tile]
     if not short:
-        worth += w.GAMBLE * outlook.wins[tile] * (1 - mine.future) + URGENT * has(outlook.winners, tile)
+        worth += w.GAMBLE * values.wins[tile] * (1 - mine.future) + URGENT * has(values.will_win, tile)
         return worth + w.ALTER * (worth > 0)
     for other in range(rules.players):
         follows = other != view.seat and has(path_from(view.place[other]), tile)
-        if follows and short & ~symbols_in(rules, view, other) == 0:
+        if follows and (short & ~symbols_in(rules, view, other)) == 0:
             return w.SOFTEN_FOLLOWED * worth
     return w.SOFTEN * mine.future * worth
 
 
-def _weigh_protection(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
+def _weigh_protection(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
     tile = view.place[view.seat]
     era = era_of(tile)
-    if rules.support_modified and outlook.keepers & tiles_of(era) & ~view.altered == 0:
+    if rules.support_modified and (values.supporters & tiles_of(era) & ~view.altered) == 0:
         # Under this ruling a card that shows one of the End's blacks makes the tile support it.
         for slot in range(view.held[view.seat]):
             if slot_blacks(rules, view, view.seat, slot) & view.printed[end_of(era)] & ~view.intervention[tile]:
                 offer(options, Move.PROTECT + (1 << slot), w.END_LOST)
                 return
-    if has(outlook.wards, tile) and mine.symbols & ~outlook.threat[era]:
+    if has(values.to_protect, tile) and mine.symbols & ~values.threat[era]:
         offer(
-            options, Move.PROTECT + (1 << shield(rules, view, outlook, view.seat, tile)), outlook.guard[era] + w.ALTER
+            options,
+            Move.PROTECT + (1 << protecting_slot(rules, view, values, view.seat, tile)),
+            values.protect_worth[era] + w.ALTER,
         )
 
 
-def wanted_by(rules: Rules, view: View, outlook: Outlook, other: int, symbols: int) -> Option:
+def wanted_by(rules: Rules, view: View, values: TileValues, other: int, symbols: int) -> Option:
     """What another seat lacks for the best tile on its way that these symbols would open, and the worth of that."""
     place, theirs = view.place[other], symbols_in(rules, view, other)
     best, share = (0, 0.0), w.CACHE
     for tile in range(place, end_of(era_of(place))):
-        short = outlook.needs[tile] & ~theirs
-        if has(outlook.targets, tile) and short & ~symbols == 0:
-            best = _better(best, (short, share * outlook.worth[tile]))
+        short = values.needs[tile] & ~theirs
+        if has(values.targets, tile) and (short & ~symbols) == 0:
+            best = _better(best, (short, share * values.worth[tile]))
         share *= w.CACHE_DELAY
     return best if best[0] else (0, 0.0)
 
 
-def _weigh_caches(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
+def _weigh_caches(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
     seat = view.seat
     others = receivers(rules, view, seat)
     while others:
         other = lowest(others)
         others = drop_lowest(others)
-        short, worth = wanted_by(rules, view, outlook, other, mine.symbols)
+        short, worth = wanted_by(rules, view, values, other, mine.symbols)
         if view.place[other] == view.machine and view.held[other] == 0:
             worth = max(worth, w.CACHE_FUEL * mine.upkeep)
         if worth - w.CACHE_COST > options.most:
-            rest = ~(covering(rules, view, seat, short) if short else 0) & (1 << view.held[seat]) - 1
+            rest = ~(covering(rules, view, seat, short) if short else 0) & ((1 << view.held[seat]) - 1)
             if rest:
-                slot, loss = spare_slot(rules, view, outlook, seat, mine.future, rest)
+                slot, loss = spare_slot(rules, view, values, seat, mine.future, rest)
                 offer(options, cache(other, slot), worth - w.CACHE_COST - w.CACHE_LOSS * mine.best - loss)
 
 
-def weigh_actions(rules: Rules, view: View, outlook: Outlook, mine: Prospects, options: Options) -> None:
+def weigh_actions(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
     seat = view.seat
     place, actions = view.place[seat], open_actions(rules, view, seat)
     offer(options, Move.WAIT, 0.0)
     if has(actions, Bar.GATHER):
         offer(options, Move.GATHER, _gather(rules, view, mine))
     if has(actions, Bar.RESEARCH):
-        tile, worth = most_curious(outlook, researchable(view, place), mine.watched)
+        tile, worth = most_informative(values, researchable(view, place), mine.watched)
         offer(options, Move.RESEARCH + tile, w.RESEARCH * mine.future * worth)
     if has(actions, Bar.REST):
         offer(options, Move.REST, _rest(view, mine))
-    if has(actions, Bar.INTERVENE) and outlook.needs[place] & mine.symbols:
-        slots = covering(rules, view, seat, outlook.needs[place])
-        offer(options, Move.INTERVENE + slots, _intervene(rules, view, outlook, mine))
+    if has(actions, Bar.INTERVENE) and values.needs[place] & mine.symbols:
+        slots = covering(rules, view, seat, values.needs[place])
+        offer(options, Move.INTERVENE + slots, _intervene(rules, view, values, mine))
     if has(actions, Bar.PROTECT):
-        _weigh_protection(rules, view, outlook, mine, options)
+        _weigh_protection(rules, view, values, mine, options)
     if has(actions, Bar.REPAIR):
         worth = URGENT / 2 if mine.upkeep and _is_last_chance(rules, view) else w.REPAIR * mine.upkeep
         # Choosing the card is slow, and only matters if the repair may be made.
-        slot, loss = spare_slot(rules, view, outlook, seat, mine.future) if worth > options.most else (0, 0.0)
+        slot, loss = spare_slot(rules, view, values, seat, mine.future) if worth > options.most else (0, 0.0)
         offer(options, Move.REPAIR + slot, worth - loss)
-    if has(actions, Bar.SACRIFICE) and has(outlook.regrets, place):
-        slot, _ = spare_slot(rules, view, outlook, seat, mine.future)
-        offer(options, Move.SACRIFICE + slot, outlook.worth[place] + w.ALTER + URGENT * has(outlook.winners, place))
+    if has(actions, Bar.SACRIFICE) and has(values.to_undo, place):
+        slot, _ = spare_slot(rules, view, values, seat, mine.future)
+        offer(options, Move.SACRIFICE + slot, values.worth[place] + w.ALTER + URGENT * has(values.will_win, place))
     if has(actions, Bar.CACHE):
-        _weigh_caches(rules, view, outlook, mine, options)
+        _weigh_caches(rules, view, values, mine, options)

@@ -21,7 +21,7 @@ def _sought(rules: Rules, view: View) -> tuple[int, int, int]:
         elif view.reds[tile] & view.missing:
             tiles |= 1 << tile
             blacks |= view.blacks[tile] & ~showing
-            ready |= int(view.blacks[tile] & ~showing & ~hand == 0) << tile
+            ready |= int((view.blacks[tile] & ~showing & ~hand) == 0) << tile
         if rules.cascade_in_era and not on_tile(tile):
             showing = 0
     return tiles, blacks, ready | (_to_undo(view) if hand else 0)

@@ -16,7 +16,7 @@ def _is_plausible(turn: Turn, move: int) -> bool:
         return abs(move - kind - meant) == 1 and not has(dangerous(view), move - kind)
     if kind == Move.INTERVENE:
         blacks = view.blacks[place]
-        matches = blacks & symbols_in(rules, view, view.seat) != 0
+        matches = (blacks & symbols_in(rules, view, view.seat)) != 0
         return matches and move - kind == covering(rules, view, view.seat, blacks)
     if view.stage == Stage.ACTION:
         return kind == Move.GATHER or kind == Move.RESEARCH or kind == Move.REST or kind == Move.REPAIR

@@ -2,19 +2,19 @@
 
 from simlab.games.timestream.choices import partners
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
-from simlab.games.timestream.policies.actions import most_curious, wanted_by, weigh_actions
+from simlab.games.timestream.policies.actions import most_informative, wanted_by, weigh_actions
 from simlab.games.timestream.policies.hands import covering, path_from, spare_slot, symbols_in
-from simlab.games.timestream.policies.journeys import weigh_journeys
 from simlab.games.timestream.policies.options import Options
-from simlab.games.timestream.policies.outlook import Outlook, refresh
-from simlab.games.timestream.policies.prospects import (
-    Prospects,
-    future_of,
+from simlab.games.timestream.policies.seat_values import (
+    SeatValues,
+    evaluate_seat,
     is_repairable,
     machine_life,
     ready_for,
-    size_up,
+    return_chance,
 )
+from simlab.games.timestream.policies.tile_values import TileValues, refresh
+from simlab.games.timestream.policies.travel import weigh_travel
 from simlab.games.timestream.queries import era_of, slot_blacks, unseen
 from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
 from simlab.kit import Turn, blank, drop_lowest, lowest
@@ -48,10 +48,10 @@ def _outcome_worth(rules: Rules, view: View, failed: int) -> float:
     return total
 
 
-def _best_of(outlook: Outlook, tiles: int) -> float:
+def _best_of(values: TileValues, tiles: int) -> float:
     best = 0.0
     while tiles:
-        best = max(best, outlook.worth[lowest(tiles)])
+        best = max(best, values.worth[lowest(tiles)])
         tiles = drop_lowest(tiles)
     return best
 
@@ -63,49 +63,49 @@ def _take(rules: Rules, view: View, other: int, slot: int, keep: int) -> int:
         return exchange(other, NO_CARD, slot)
     keep &= ~slot_blacks(rules, view, other, slot)
     for given in range(view.held[seat]):
-        if keep & symbols_in(rules, view, seat, ~(1 << given)) == keep & symbols_in(rules, view, seat):
+        if (keep & symbols_in(rules, view, seat, ~(1 << given))) == (keep & symbols_in(rules, view, seat)):
             return exchange(other, given, slot)
     return NONE
 
 
-def _borrow(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> int:
+def _borrow(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> int:
     """A card to take from a partner, because it opens a better tile than either could alter, or repairs the machine."""
     seat, others = view.seat, partners(rules, view, view.seat)
     place = view.place[seat]
-    reach = outlook.targets & (1 << place if view.stage == Stage.ACTION else -1 if mine.future else path_from(place))
+    reach = values.targets & (1 << place if view.stage == Stage.ACTION else -1 if mine.future else path_from(place))
     while others:
         other = lowest(others)
         others = drop_lowest(others)
         theirs = symbols_in(rules, view, other)
-        if theirs & ~mine.symbols == 0:
+        if (theirs & ~mine.symbols) == 0:
             continue
-        alone = ready_for(outlook, mine.symbols, reach)
-        opened = ready_for(outlook, mine.symbols | theirs, reach) & ~alone
+        alone = ready_for(values, mine.symbols, reach)
+        opened = ready_for(values, mine.symbols | theirs, reach) & ~alone
         if opened and view.stage == Stage.TRAVEL:
-            alone |= ready_for(outlook, theirs, reach)
-        best, most = NONE, _best_of(outlook, alone)
+            alone |= ready_for(values, theirs, reach)
+        best, most = NONE, _best_of(values, alone)
         while opened:
-            if outlook.worth[lowest(opened)] > most:
-                best, most = lowest(opened), outlook.worth[lowest(opened)]
+            if values.worth[lowest(opened)] > most:
+                best, most = lowest(opened), values.worth[lowest(opened)]
             opened = drop_lowest(opened)
         if best != NONE:
-            slot = lowest(covering(rules, view, other, outlook.needs[best] & ~mine.symbols))
-            return _take(rules, view, other, slot, outlook.needs[best])
+            slot = lowest(covering(rules, view, other, values.needs[best] & ~mine.symbols))
+            return _take(rules, view, other, slot, values.needs[best])
         if view.stage == Stage.ACTION and place == view.machine and view.held[seat] == 0:
-            slot, loss = spare_slot(rules, view, outlook, other, mine.future)
+            slot, loss = spare_slot(rules, view, values, other, mine.future)
             if mine.upkeep > loss and is_repairable(rules, view):
                 return exchange(other, NO_CARD, slot)
     return NONE
 
 
-def _choose_gift(rules: Rules, view: View, outlook: Outlook) -> int:
-    short, _ = wanted_by(rules, view, outlook, view.receiver, symbols_in(rules, view, view.seat))
+def _choose_gift(rules: Rules, view: View, values: TileValues) -> int:
+    short, _ = wanted_by(rules, view, values, view.receiver, symbols_in(rules, view, view.seat))
     if short:
         return Move.GIFT + covering(rules, view, view.seat, short)
-    return Move.GIFT + (1 << spare_slot(rules, view, outlook, view.seat, 1.0)[0])
+    return Move.GIFT + (1 << spare_slot(rules, view, values, view.seat, 1.0)[0])
 
 
-def skilled_move(rules: Rules, view: View, outlook: Outlook, options: Options) -> int:
+def skilled_move(rules: Rules, view: View, values: TileValues, options: Options) -> int:
     """A legal move, found without the list of them, so that a search can play on at full speed."""
     seat, stage, options.count = view.seat, view.stage, 0
     if stage == Stage.MODE:
@@ -114,26 +114,26 @@ def skilled_move(rules: Rules, view: View, outlook: Outlook, options: Options) -
         return Move.FAIL_TEST if _outcome_worth(rules, view, 1) > _outcome_worth(rules, view, 0) else Move.PASS_TEST
     if stage == Stage.POSE:
         return _choose_pose(rules, view)
-    refresh(rules, view, outlook)
+    refresh(rules, view, values)
     if stage == Stage.DISCARD:
-        future = future_of(rules, view, seat, machine_life(rules, view))
-        return Move.DISCARD + spare_slot(rules, view, outlook, seat, future)[0]
+        future = return_chance(rules, view, seat, machine_life(rules, view))
+        return Move.DISCARD + spare_slot(rules, view, values, seat, future)[0]
     if stage == Stage.PEEK:
         place = view.place[seat]
-        return Move.PEEK + most_curious(outlook, unseen(view, era_of(place)), 1 << place)[0]
+        return Move.PEEK + most_informative(values, unseen(view, era_of(place)), 1 << place)[0]
     if stage == Stage.GIFT:
-        return _choose_gift(rules, view, outlook)
-    mine = blank(Prospects)
-    size_up(rules, view, outlook, seat, mine)
-    borrowed = _borrow(rules, view, outlook, mine)
+        return _choose_gift(rules, view, values)
+    mine = blank(SeatValues)
+    evaluate_seat(rules, view, values, seat, mine)
+    borrowed = _borrow(rules, view, values, mine)
     if borrowed != NONE:
         return borrowed
     if stage == Stage.TRAVEL:
-        weigh_journeys(rules, view, outlook, mine, options)
+        weigh_travel(rules, view, values, mine, options)
     else:
-        weigh_actions(rules, view, outlook, mine, options)
+        weigh_actions(rules, view, values, mine, options)
     return options.best
 
 
 def skilled(turn: Turn) -> int:
-    return skilled_move(turn.rules, turn.view, turn.memory.outlook, blank(Options))
+    return skilled_move(turn.rules, turn.view, turn.memory.values, blank(Options))

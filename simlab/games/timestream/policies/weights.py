@@ -8,19 +8,19 @@ The numbers come from a stochastic search on the win rate, over many generated c
 FINISH = 7.5  # winning
 END_LOST = 6.1  # an End left without support
 BLOCKED = 0.19  # a missing red left only on tiles that an End depends on
-LAST_KEEPER = 0.57  # an End left with one supporting tile
+LAST_SUPPORTER = 0.57  # an End left with one supporting tile
 SOFTENING = 0.062  # more, for each later place that its reds may soften
 EFFORT = 0.058  # the cards that an intervention uses up
 UNDO = 0.14  # the card and the Paradox that a Sacrifice costs
-GUARD = 0.065  # Protect, as a share of the gain that it makes safe
-GUARD_RIVAL = 1.2  # less this share of the best gain that is safe already
+PROTECT = 0.065  # Protect, as a share of the gain that it makes safe
+PROTECT_RIVAL = 1.2  # less this share of the best gain that is safe already
 PLANNED = 1.7  # a job of a whole plan to win
 UNPLANNED = 0.19  # what is then left of any other gain
 
 # Seeing a tile, as a share of what it may turn out to be worth
-CURIOSITY = 1.4  # at the least
-CURIOSITY_UNSOURCED = 4.0  # more, while some missing red has been seen nowhere
-CURIOSITY_NEEDS = 11.0  # less, for each symbol that the tile needs
+INFO = 1.4  # at the least
+INFO_UNSOURCED = 4.0  # more, while some missing red has been seen nowhere
+INFO_NEEDS = 11.0  # less, for each symbol that the tile needs
 
 # The machine
 EVENT_WEAR = 0.26  # how much of the Events' harm to expect
@@ -57,7 +57,7 @@ GATHER_ON_PATH = 0.28  # more, for tiles on the way
 GATHER_ROOM = 0.08  # any card, while the hand has room
 GATHER_FUEL = 0.016  # a first card, as a share of a point of health
 GATHER_AT_END = 0.059  # what is left of that on an End, which gives a draw anyway
-RESEARCH = 8.5  # as a multiple of the tile's curiosity
+RESEARCH = 8.5  # as a multiple of the tile's information value
 REST_HAND = 0.67  # as a share of the hand that more damage would cost
 REST_CARD = 0.013  # and for each card in it
 REST_EXPOSED = 2.5  # in place of REST_HAND, where that damage is certain

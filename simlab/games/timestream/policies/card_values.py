@@ -24,19 +24,19 @@ _WORTH = {
     Effect.LOST: -6,
 }
 """Roughly what each step of an Event is worth to the team."""
-_STOPPAGE = {Bar.TRAVEL: 60, Bar.INTERVENE: 60, Bar.REPAIR: 20, Bar.RESEARCH: 10, Bar.GATHER: 10, Twist.HARM: 30}
+_PARADOX_COSTS = {Bar.TRAVEL: 60, Bar.INTERVENE: 60, Bar.REPAIR: 20, Bar.RESEARCH: 10, Bar.GATHER: 10, Twist.HARM: 30}
 """What a Paradox costs for each of these, as it may be active for the rest of the game. Any other part costs less."""
-_NUISANCE = 4
+_MINOR_PARADOX_COST = 4
 
 
 def _paradox_cost(bits: int) -> int:
-    return sum(_STOPPAGE.get(part, _NUISANCE) for part in (*Bar, *Twist) if bits >> part & 1)
+    return sum(_PARADOX_COSTS.get(part, _MINOR_PARADOX_COST) for part in (*Bar, *Twist) if (bits >> part) & 1)
 
 
 def _step_worths(deck: Deck) -> list[float]:
     paradox = -fmean(_paradox_cost(card.bits) for card in deck.paradoxes) if deck.paradoxes else 0
     effects = [_WORTH.get(effect, paradox) for effect in Effect if effect != Effect.BAR]
-    return [*effects, *(-2 if bar in _STOPPAGE else -1 for bar in Bar)]
+    return [*effects, *(-2 if bar in _PARADOX_COSTS else -1 for bar in Bar)]
 
 
 def _outcome(section: Section, met: bool, worth: Callable[[Sequence[int]], float]) -> Sequence[int]:
@@ -45,7 +45,7 @@ def _outcome(section: Section, met: bool, worth: Callable[[Sequence[int]], float
     return max(section.effect, section.fail, key=worth) if section.test else section.effect
 
 
-def study(rules: Rules, deck: Deck) -> None:
+def write_card_values(rules: Rules, deck: Deck) -> None:
     rules.step_worth[:] = step_worths = _step_worths(deck)
 
     def worth(steps: Sequence[int]) -> float:
@@ -53,7 +53,7 @@ def study(rules: Rules, deck: Deck) -> None:
 
     for era, cards in enumerate(deck.resources):
         for symbol in range(len(deck.symbols)):
-            rules.supply[symbol, era] = fmean(card.blacks >> symbol & 1 for card in cards) if cards else 0
+            rules.supply[symbol, era] = fmean((card.blacks >> symbol) & 1 for card in cards) if cards else 0
     for era in range(ERAS if deck.events else 0):
         sections = [event.sections[era] for event in deck.events]
         harms = []

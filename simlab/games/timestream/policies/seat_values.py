@@ -1,11 +1,11 @@
-"""One seat's reading of its position: how long the machine will last, and what its hand could do where."""
+"""The evaluation of one seat's position: how long the machine will last, and what its hand could do where."""
 
 from simlab import kit
 from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
-from simlab.games.timestream.policies.outlook import Outlook, is_hopeless
-from simlab.games.timestream.queries import dangerous, end_of, era_of, first_few, has, on_tile
+from simlab.games.timestream.policies.tile_values import TileValues, is_hopeless
+from simlab.games.timestream.queries import dangerous, end_of, era_of, has, mask_below, on_tile
 from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
@@ -14,7 +14,7 @@ URGENT = 100.0
 _FOR_EVER = 30.0
 
 
-class Prospects(kit.Record):
+class SeatValues(kit.Record):
     life = float64(doc="The rounds until the machine fails, if nobody repairs it.")
     future = float64(doc="From 0 to 1: how far the seat can count on travelling again.")
     upkeep = float64(doc="The worth of a point of the machine's health.")
@@ -33,10 +33,10 @@ def is_repairable(rules: Rules, view: View) -> bool:
 
 
 @inline
-def can_relay(rules: Rules) -> bool:
+def can_outlast(rules: Rules) -> bool:
     """Whether the rules let the team keep the machine going in the Apocalypse, and so take its time."""
     # Without Rest the repairer keeps losing a hand, and without Research there is nothing to wait on an End for.
-    needed = 1 << Bar.REPAIR | 1 << Bar.REST | 1 << Bar.RESEARCH
+    needed = (1 << Bar.REPAIR) | (1 << Bar.REST) | (1 << Bar.RESEARCH)
     return rules.players > 1 and not rules.repair_on_tile and not rules.without & needed
 
 
@@ -57,7 +57,7 @@ def ruin_chance(rules: Rules, era: int, health: int) -> float:
     return rules.ruin[era, alone] + w.SECOND_EVENT * rules.players * rules.ruin[era, halved] ** 2
 
 
-def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
+def return_chance(rules: Rules, view: View, seat: int, life: float) -> float:
     if has(rules.without, Bar.TRAVEL):
         return 0.0
     fuel = 0 if rules.repair_on_tile or has(rules.without, Bar.REPAIR) else view.held[seat]
@@ -66,25 +66,25 @@ def future_of(rules: Rules, view: View, seat: int, life: float) -> float:
     return min(max(slack / w.LIFE_SPAN, 0.0), 1.0)
 
 
-def ready_for(outlook: Outlook, symbols: int, tiles: int) -> int:
+def ready_for(values: TileValues, symbols: int, tiles: int) -> int:
     """Those of the tiles that these symbols can alter."""
     found = 0
     while tiles:
-        found |= int(outlook.needs[lowest(tiles)] & ~symbols == 0) << lowest(tiles)
+        found |= int((values.needs[lowest(tiles)] & ~symbols) == 0) << lowest(tiles)
         tiles = drop_lowest(tiles)
     return found
 
 
-def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) -> None:
+def _value_undo_and_protect(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> None:
     """Sacrifices and protection, which almost any card will do for."""
-    tiles = outlook.regrets | outlook.wards
+    tiles = values.to_undo | values.to_protect
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
-        if has(outlook.regrets, tile):
-            worth, able = outlook.worth[tile], mine.symbols != 0
+        if has(values.to_undo, tile):
+            worth, able = values.worth[tile], mine.symbols != 0
         else:
-            worth, able = outlook.guard[era_of(tile)], mine.symbols & ~outlook.threat[era_of(tile)] != 0
+            worth, able = values.protect_worth[era_of(tile)], (mine.symbols & ~values.threat[era_of(tile)]) != 0
         if able:
             mine.ready[tile] = max(mine.ready[tile], worth)
             mine.best = max(mine.best, worth)
@@ -94,16 +94,16 @@ def _note_chores(rules: Rules, view: View, outlook: Outlook, mine: Prospects) ->
                 mine.draw[era] += worth
 
 
-def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int) -> None:
+def _value_targets(rules: Rules, values: TileValues, mine: SeatValues, claimed: int) -> None:
     # A team that can keep the machine going has the time to look before it leaps.
-    boldness = 1 / (1 + w.CAUTION * can_relay(rules) * mine.future * mine.patience * popcount(outlook.leads))
-    tiles = outlook.targets & ~claimed
+    readiness = 1 / (1 + w.CAUTION * can_outlast(rules) * mine.future * mine.patience * popcount(values.to_see))
+    tiles = values.targets & ~claimed
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
-        worth = outlook.worth[tile]
-        short = outlook.needs[tile] & ~mine.symbols
-        mine.ready[tile] = worth * boldness * (short == 0)
+        worth = values.worth[tile]
+        short = values.needs[tile] & ~mine.symbols
+        mine.ready[tile] = worth * readiness * (short == 0)
         mine.best = max(mine.best, mine.ready[tile])
         share = worth * (short != 0) * (w.SECOND_SYMBOL if drop_lowest(short) else 0.5)
         # With nothing short the share is 0, and the remainder only keeps the look-up in range.
@@ -113,17 +113,17 @@ def _note_targets(rules: Rules, outlook: Outlook, mine: Prospects, claimed: int)
         mine.hope[tile] = share * (rules.supply[first, era_of(tile)] + rules.supply[last, era_of(tile)])
 
 
-def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospects) -> None:
+def evaluate_seat(rules: Rules, view: View, values: TileValues, seat: int, mine: SeatValues) -> None:
     """Fill a blank record."""
     mine.life = machine_life(rules, view)
-    mine.future = future_of(rules, view, seat, mine.life)
+    mine.future = return_chance(rules, view, seat, mine.life)
     # With nothing left to try, repairs would only put off the loss.
-    if view.health and not is_hopeless(outlook):
+    if view.health and not is_hopeless(values):
         mine.upkeep = (w.UPKEEP + w.UPKEEP_PER_SEAT * (rules.players - 1)) / (1 + w.UPKEEP_FADE * mine.life**2)
         margin = view.health - has(dangerous(view), view.machine)
         mine.upkeep += w.BRINK / (1 + w.BRINK_FADE * margin**2)
         mine.upkeep += w.SHIELDING * ruin_chance(rules, era_of(view.machine), margin)
-        mine.patience = max(1 - (view.length - outlook.since) / w.PATIENCE, 0.0) ** 2
+        mine.patience = max(1 - (view.length - values.since) / w.PATIENCE, 0.0) ** 2
         mine.upkeep *= mine.patience
     mine.symbols = symbols_in(rules, view, seat)
     claimed = 0
@@ -131,9 +131,9 @@ def size_up(rules: Rules, view: View, outlook: Outlook, seat: int, mine: Prospec
         place = view.place[other]
         if place != view.place[seat] and on_tile(place):
             mine.watched |= path_from(place)
-            soon = path_from(place) & first_few(place + 2)
-            claimed |= ready_for(outlook, symbols_in(rules, view, other), outlook.targets & soon)
-    _note_targets(rules, outlook, mine, claimed & ~(1 << view.place[seat]))
-    _note_chores(rules, view, outlook, mine)
+            soon = path_from(place) & mask_below(place + 2)
+            claimed |= ready_for(values, symbols_in(rules, view, other), values.targets & soon)
+    _value_targets(rules, values, mine, claimed & ~(1 << view.place[seat]))
+    _value_undo_and_protect(rules, view, values, mine)
     for era in range(ERAS):
         mine.draw[era] *= (view.stack[era] != 0) / (1 + w.CONTENT * mine.best) / (1 + w.CROWDING * mine.draw[era])

@@ -22,10 +22,10 @@ _IN_WORLD = -np.tile(np.eye(WORLDS, dtype=np.int16), TRIALS // WORLDS)
 
 class Trials(kit.Record):
     missing = int16(MOST_REPEATS, TRIALS, doc="The lanes of the tally that is still missing.")
-    keepers = int16(ERAS, TRIALS, doc="How many tiles still support each End.")
+    supporters = int16(ERAS, TRIALS, doc="How many tiles still support each End.")
     reserve = int16(TRIALS, doc="The reds of the unaltered tiles that no End depends on.")
     showing = int16(TRIALS)
-    kept = int16(TRIALS, doc="The reds of this era's standing keepers.")
+    kept = int16(TRIALS, doc="The reds of this era's unaltered supporters.")
     reds = int16(TRIALS, doc="The reds imagined under the tile in hand.")
 
 
@@ -56,36 +56,36 @@ def _imagine(trials: Trials, pool: Pool, start: int) -> None:
         # Masking all the worlds' cards is much faster here than looking one up.
         reds = np.int16(0)
         for world in range(WORLDS):
-            reds = np.int16(reds | pool.reds[start + world] & _IN_WORLD[world, trial])
+            reds = np.int16(reds | (pool.reds[start + world] & _IN_WORLD[world, trial]))
         trials.reds[trial] = reds
 
 
 @inline
-def _try_tile(view: View, trials: Trials, era: int, tile: int, is_keeper: bool) -> None:
+def _try_tile(view: View, trials: Trials, era: int, tile: int, is_supporter: bool) -> None:
     none, blacks, seen = np.int16(0), view.blacks[tile], view.reds[tile]
     changed = view.printed[tile] if has(view.altered, tile) else none
-    veiled, keeper = np.int16(has(view.known, tile) - 1), np.int16(-int(is_keeper))
+    unseen_mask, supporter = np.int16(has(view.known, tile) - 1), np.int16(-int(is_supporter))
     for trial in range(TRIALS):
         left = np.int16((changed if _CHANGED[trial] == np.int16(tile) else blacks) & ~trials.showing[trial])
         stands = np.int16(-1) if left else none
-        reds = np.int16(trials.reds[trial] & veiled | seen)
+        reds = np.int16((trials.reds[trial] & unseen_mask) | seen)
         shown, hidden = np.int16(reds & ~stands), np.int16(reds & stands)
         trials.showing[trial] |= shown
-        trials.keepers[era, trial] += keeper & stands & 1
-        trials.kept[trial] |= hidden & keeper
-        trials.reserve[trial] |= hidden & ~keeper
-        trials.missing[0, trial] = trials.missing[0, trial] & ~shown | trials.missing[1, trial] & shown
-        trials.missing[1, trial] = trials.missing[1, trial] & ~shown | trials.missing[2, trial] & shown
-        trials.missing[2, trial] = trials.missing[2, trial] & ~shown | trials.missing[3, trial] & shown
+        trials.supporters[era, trial] += supporter & stands & 1
+        trials.kept[trial] |= hidden & supporter
+        trials.reserve[trial] |= hidden & ~supporter
+        trials.missing[0, trial] = (trials.missing[0, trial] & ~shown) | (trials.missing[1, trial] & shown)
+        trials.missing[1, trial] = (trials.missing[1, trial] & ~shown) | (trials.missing[2, trial] & shown)
+        trials.missing[2, trial] = (trials.missing[2, trial] & ~shown) | (trials.missing[3, trial] & shown)
         trials.missing[3, trial] &= ~shown
 
 
-def run_trials(rules: Rules, view: View, keepers: int, trials: Trials) -> None:
-    """Fill a blank record. `keepers` are the tiles that support an End while unaltered."""
+def run_trials(rules: Rules, view: View, supporters: int, trials: Trials) -> None:
+    """Fill a blank record. `supporters` are the tiles that support an End while unaltered."""
     pool = blank(Pool)
     for lane in range(MOST_REPEATS):
         for trial in range(TRIALS):
-            trials.missing[lane, trial] = view.demand >> LANE * lane & SYMBOLS
+            trials.missing[lane, trial] = (view.demand >> (LANE * lane)) & SYMBOLS
     for era in range(ERAS):
         if rules.cascade_in_era:
             clear(trials.showing)
@@ -96,7 +96,7 @@ def run_trials(rules: Rules, view: View, keepers: int, trials: Trials) -> None:
             if not has(view.known, tile):
                 _imagine(trials, pool, start)
                 start += max(count // END_COLUMN, 1)
-            _try_tile(view, trials, era, tile, has(keepers, tile))
+            _try_tile(view, trials, era, tile, has(supporters, tile))
         for trial in range(TRIALS):
-            trials.reserve[trial] |= trials.kept[trial] if trials.keepers[era, trial] > 1 else np.int16(0)
+            trials.reserve[trial] |= trials.kept[trial] if trials.supporters[era, trial] > 1 else np.int16(0)
             trials.kept[trial] = 0
