@@ -4,17 +4,17 @@ Colour only repeats what a shape, a letter or a shade already says. Like shapes 
 a picture for every step of a game.
 """
 
-from collections.abc import Iterable
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from simlab.games.heist.moves import SHAPE_OF
 from simlab.games.heist.narration import character, hand_of, members, status, tile_label, told
 from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, START, Event, View
+from simlab.games.svg import INK, WHITE, add, add_path, box, canvas, diamond
 from simlab.kit import Scene
 
 WIDTH, MARGIN, HEADER, ROW, TALLEST = 380, 8, 44, 24, 420
 CELL, CARD, MOST_SHOWN = 48, 20, 10
-INK, PAPER, WHITE, GRID = "#222", "#f6f4ee", "#fff", "#c9c5ba"
+GRID = "#c9c5ba"
 ROAD, TURNED, TURNED_ROAD = "#cdbf96", "#4a4d55", "#aeb2bb"
 CRYSTAL, POLICE, WARNING = "#9fe8f5", "#c43c00", "#f0e442"
 PAWNS = ("#56b4e9", "#e0a3c8", "#e6b333", "#5fcfa5")
@@ -22,25 +22,6 @@ PAWNS = ("#56b4e9", "#e0a3c8", "#e6b333", "#5fcfa5")
 _CORNERS = ((-14, -14), (14, -14), (14, 14), (-14, 14))
 
 Point = tuple[int, int]
-
-
-def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
-    element = SubElement(parent, tag, {name.replace("_", "-"): str(value) for name, value in attributes.items()})
-    element.text = text
-    return element
-
-
-def _path(parent: Element, parts: Iterable[str], **attributes: object) -> None:
-    if outline := "".join(parts):
-        _add(parent, "path", d=outline, **attributes)
-
-
-def _box(x: int, y: int, width: int, height: int) -> str:
-    return f"M{x - width // 2} {y - height // 2}h{width}v{height}h-{width}z"
-
-
-def _diamond(x: int, y: int, radius: int) -> str:
-    return f"M{x} {y - radius}l{radius} {radius}-{radius} {radius}-{radius}-{radius}z"
 
 
 def _roads(x: int, y: int, exits: int, reach: int) -> str:
@@ -56,12 +37,10 @@ def _centre(view: View, tile: int) -> Point:
 
 def draw(scene: Scene) -> Element:
     view = scene.view
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
-    svg.attrib |= {"font-family": "sans-serif", "font-size": "12", "fill": INK}
-    _add(svg, "rect", width="100%", height="100%", fill=PAPER)
-    _add(svg, "text", status(scene), x=MARGIN, y=19, font_size=14, font_weight="bold")
-    _add(svg, "text", _idpd_line(scene), x=MARGIN, y=36)
-    _add(svg, "text", f"Deck: {view.deck_size}", x=WIDTH - MARGIN, y=19, text_anchor="end")
+    svg = canvas(font_size=12)
+    add(svg, "text", status(scene), x=MARGIN, y=19, font_size=14, font_weight="bold")
+    add(svg, "text", _idpd_line(scene), x=MARGIN, y=36)
+    add(svg, "text", f"Deck: {view.deck_size}", x=WIDTH - MARGIN, y=19, text_anchor="end")
     bottom = _draw_board(svg, scene)
     for seat in range(SEATS):
         _draw_seat(svg, view, seat, bottom + ROW * seat + ROW // 2)
@@ -89,9 +68,9 @@ def _draw_board(svg: Element, scene: Scene) -> int:
     width, height = right - left + CELL + 4, bottom - top + CELL + 16
     scale = round(min(1.2, (WIDTH - MARGIN) / width, TALLEST / height), 3)
     shift = f"{WIDTH / 2 - scale * (left + right) / 2:.1f} {HEADER + scale * (CELL / 2 + 10 - top):.1f}"
-    group = _add(svg, "g", transform=f"translate({shift}) scale({scale})", text_anchor="middle", font_weight="bold")
+    group = add(svg, "g", transform=f"translate({shift}) scale({scale})", text_anchor="middle", font_weight="bold")
     grid = [f"M{left} {y}H{right + 1}" for y in range(top, bottom + 1, CELL)]
-    _path(group, grid, stroke=GRID, stroke_width=4, stroke_linecap="round", stroke_dasharray=f"0 {CELL}")
+    add_path(group, grid, stroke=GRID, stroke_width=4, stroke_linecap="round", stroke_dasharray=f"0 {CELL}")
     _draw_tiles(group, view)
     _draw_chase(group, scene)
     _draw_labels(group, view)
@@ -109,9 +88,9 @@ def _draw_board(svg: Element, scene: Scene) -> int:
 def _draw_tiles(group: Element, view: View) -> None:
     for face_up, ground, road in ((0, TURNED, TURNED_ROAD), (1, WHITE, ROAD)):
         tiles = {_centre(view, t): view.exits[t] for t in range(view.tiles) if view.face_up >> t & 1 == face_up}
-        _path(group, (_box(x, y, CELL - 2, CELL - 2) for x, y in tiles), fill=ground, stroke=INK)
+        add_path(group, (box(x, y, CELL - 2, CELL - 2) for x, y in tiles), fill=ground, stroke=INK)
         roads = (_roads(x, y, exits, CELL // 2) for (x, y), exits in tiles.items())
-        _path(group, roads, fill="none", stroke=road, stroke_width=13, stroke_linejoin="round")
+        add_path(group, roads, fill="none", stroke=road, stroke_width=13, stroke_linejoin="round")
 
 
 def _draw_chase(group: Element, scene: Scene) -> None:
@@ -122,61 +101,61 @@ def _draw_chase(group: Element, scene: Scene) -> None:
         dx, dy = (to_x - x) // CELL, (to_y - y) // CELL
         tip, back = f"{x + 33 * dx} {y + 33 * dy}", (x + 17 * dx, y + 17 * dy)
         arrows.append(f"M{tip} {back[0] + 9 * dy} {back[1] + 9 * dx} {back[0] - 9 * dy} {back[1] - 9 * dx}z")
-    _path(group, arrows, fill=POLICE, stroke=WHITE, stroke_width=1.5)
+    add_path(group, arrows, fill=POLICE, stroke=WHITE, stroke_width=1.5)
 
 
 def _draw_labels(group: Element, view: View) -> None:
-    _path(group, (_box(*_centre(view, tile), 36, 11) for tile in (START, GOAL)), fill=WHITE)
-    _path(group, (_diamond(*_centre(view, tile), 14) for tile in members(view.crystals)), fill=CRYSTAL, stroke=INK)
-    labels = _add(group, "g", font_size=10)
+    add_path(group, (box(*_centre(view, tile), 36, 11) for tile in (START, GOAL)), fill=WHITE)
+    add_path(group, (diamond(*_centre(view, tile), 14) for tile in members(view.crystals)), fill=CRYSTAL, stroke=INK)
+    labels = add(group, "g", font_size=10)
     for tile in range(view.tiles):
         x, y = _centre(view, tile)
-        _add(labels, "text", tile_label(tile), x=x, y=y + 4)
+        add(labels, "text", tile_label(tile), x=x, y=y + 4)
 
 
 def _draw_barrier(group: Element, x: int, y: int, reach: int, upright: bool) -> None:
     line = f"M{x} {y - reach}v{2 * reach}" if upright else f"M{x - reach} {y}h{2 * reach}"
-    _path(group, line, stroke=INK, stroke_width=8, stroke_linecap="square")
-    _path(group, line, stroke=WARNING, stroke_width=5, stroke_dasharray="6 3")
+    add_path(group, line, stroke=INK, stroke_width=8, stroke_linecap="square")
+    add_path(group, line, stroke=WARNING, stroke_width=5, stroke_dasharray="6 3")
 
 
 def _draw_idpd(group: Element, x: int, y: int) -> None:
-    _path(group, _box(x, y, CELL - 8, CELL - 8), fill="none", stroke=POLICE, stroke_width=3)
-    _path(group, _box(x, y - 27, 34, 14), fill=POLICE, stroke=WHITE)
-    _add(group, "text", "IDPD", x=x, y=y - 23, fill=WHITE, font_size=11)
+    add_path(group, box(x, y, CELL - 8, CELL - 8), fill="none", stroke=POLICE, stroke_width=3)
+    add_path(group, box(x, y - 27, 34, 14), fill=POLICE, stroke=WHITE)
+    add(group, "text", "IDPD", x=x, y=y - 23, fill=WHITE, font_size=11)
 
 
 def _draw_pawn(group: Element, view: View, seat: int, x: int, y: int) -> None:
     """A disc, or a diamond for a player who holds a crystal."""
     colours = {"fill": PAWNS[view.role[seat]], "stroke": INK}
     if view.holders >> seat & 1:
-        _path(group, _diamond(x, y, 11), **colours)
+        add_path(group, diamond(x, y, 11), **colours)
     else:
-        _add(group, "circle", cx=x, cy=y, r=8, **colours)
-    _add(group, "text", character(view, seat)[0], x=x, y=y + 4)
+        add(group, "circle", cx=x, cy=y, r=8, **colours)
+    add(group, "text", character(view, seat)[0], x=x, y=y + 4)
 
 
 def _draw_seat(svg: Element, view: View, seat: int, y: int) -> None:
     if seat == view.seat:
-        _path(svg, _box(WIDTH // 2, y, WIDTH - MARGIN, ROW), fill=WHITE, stroke=INK)
-    _draw_pawn(_add(svg, "g", text_anchor="middle", font_weight="bold"), view, seat, 19, y)
-    _add(svg, "text", character(view, seat), x=33, y=y + 4)
-    _add(svg, "text", f"{view.spent[seat]} AP used", x=140, y=y + 4, font_size=10, text_anchor="end")
+        add_path(svg, box(WIDTH // 2, y, WIDTH - MARGIN, ROW), fill=WHITE, stroke=INK)
+    _draw_pawn(add(svg, "g", text_anchor="middle", font_weight="bold"), view, seat, 19, y)
+    add(svg, "text", character(view, seat), x=33, y=y + 4)
+    add(svg, "text", f"{view.spent[seat]} AP used", x=140, y=y + 4, font_size=10, text_anchor="end")
     hand = hand_of(view, seat)
     shown = hand if len(hand) <= MOST_SHOWN else sorted(set(hand))
     cards = list(zip(range(154, WIDTH, CARD + 3), shown, strict=False))
-    _path(svg, (_box(x, y, CARD, CARD) for x, _ in cards), fill=WHITE, stroke=INK)
+    add_path(svg, (box(x, y, CARD, CARD) for x, _ in cards), fill=WHITE, stroke=INK)
     roads = (_roads(x, y, SHAPE_OF.tolist().index(kind % SHAPES), CARD // 2) for x, kind in cards)
-    _path(svg, roads, fill="none", stroke=TURNED, stroke_width=4)
-    _path(svg, (_diamond(x, y, 5) for x, kind in cards if kind >= SHAPES), fill=CRYSTAL, stroke=INK)
+    add_path(svg, roads, fill="none", stroke=TURNED, stroke_width=4)
+    add_path(svg, (diamond(x, y, 5) for x, kind in cards if kind >= SHAPES), fill=CRYSTAL, stroke=INK)
     for x, kind in cards if shown is not hand else ():
-        _add(svg, "text", str(hand.count(kind)), x=x - 9, y=y + 9, font_size=8)
+        add(svg, "text", str(hand.count(kind)), x=x - 9, y=y + 9, font_size=8)
 
 
 def _draw_key(svg: Element, y: int) -> None:
-    _path(svg, _diamond(15, y, 7), fill=CRYSTAL, stroke=INK)
-    _path(svg, _diamond(84, y, 7), fill=WHITE, stroke=INK)
-    _path(svg, _box(196, y, 12, 12), fill=TURNED)
+    add_path(svg, diamond(15, y, 7), fill=CRYSTAL, stroke=INK)
+    add_path(svg, diamond(84, y, 7), fill=WHITE, stroke=INK)
+    add_path(svg, box(196, y, 12, 12), fill=TURNED)
     _draw_barrier(svg, 294, y, 7, upright=False)
     for x, words in ((26, "crystal"), (95, "holds a crystal"), (206, "turned over"), (310, "barrier")):
-        _add(svg, "text", words, x=x, y=y + 4, font_size=11)
+        add(svg, "text", words, x=x, y=y + 4, font_size=11)
