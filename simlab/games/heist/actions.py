@@ -1,5 +1,6 @@
 """What each move does to the table. Nothing here touches the hidden record, so a policy can try moves on a copy."""
 
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import lay
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
 from simlab.games.heist.settings import Targeting
@@ -32,7 +33,7 @@ def act(rules: Rules, view: View, move: int) -> None:
     if move < Move.BARRIER:
         enter(rules, view, seat, view.beside[here, move - Move.STEP])
     elif move < Move.SEARCH:
-        view.barrier = 1 << here | 1 << view.beside[here, move - Move.BARRIER]
+        view.barrier = (1 << here) | (1 << view.beside[here, move - Move.BARRIER])
     elif move < Move.PLACE:
         take_from_deck(rules, view, seat, move - Move.SEARCH)
     elif move < Move.TELEPORT:
@@ -59,7 +60,7 @@ def begin_turn(rules: Rules, view: View, seat: int) -> None:
 @inline
 def enter(rules: Rules, view: View, seat: int, tile: int) -> None:
     view.position[seat] = tile
-    if view.crystals >> tile & ~view.holders >> seat & 1:
+    if has_bit(view.crystals, tile) and not has_bit(view.holders, seat):
         view.crystals ^= 1 << tile
         view.holders |= 1 << seat
         tell(rules, Event.COLLECTED, seat, tile)
@@ -86,7 +87,7 @@ def take_from_deck(rules: Rules, view: View, seat: int, kind: int) -> None:
 
 def _hand_over(view: View, giver: int, taker: int, card: int) -> None:
     if card == CRYSTAL_CARD:
-        view.holders ^= 1 << giver | 1 << taker  # a swap of two crystals does this twice, which changes nothing
+        view.holders ^= (1 << giver) | (1 << taker)  # a swap of two crystals does this twice, which changes nothing
     else:
         _change_hand(view, giver, card, -1)
         _change_hand(view, taker, card, 1)
@@ -97,4 +98,5 @@ def _change_hand(view: View, seat: int, kind: int, change: int) -> None:
     view.hand[seat, kind] += change
     view.hand_size[seat] += change
     view.hand_crystals += change * (kind >= SHAPES)
-    view.hand_kinds[seat] = view.hand_kinds[seat] & ~(1 << kind) | (view.hand[seat, kind] > 0) << kind
+    other_kinds = view.hand_kinds[seat] & ~(1 << kind)
+    view.hand_kinds[seat] = other_kinds | ((view.hand[seat, kind] > 0) << kind)

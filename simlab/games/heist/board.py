@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.settings import EdgeMatch, HolderOnCrystal
 from simlab.games.heist.state import DX, DY, NONE, SIDES, Rules, View
 from simlab.kit import drop_lowest, inline, lowest
 
-WITH_EXIT = np.array([sum(1 << exits for exits in range(16) if exits >> side & 1) for side in range(SIDES)])
+WITH_EXIT = np.array([sum(1 << exits for exits in range(16) if has_bit(exits, side)) for side in range(SIDES)])
 """For each side, a bit for each of the 16 patterns of exits that has an exit there."""
 
 
@@ -15,7 +16,7 @@ def opposite(side: int) -> int:
 
 
 @inline
-def touching(view: View, x: int, y: int) -> int:
+def tiles_next_to(view: View, x: int, y: int) -> int:
     """The tiles next to the cell (x, y)."""
     tiles = 0
     for tile in range(view.tiles):
@@ -34,7 +35,7 @@ def side_of(view: View, tile: int, neighbour: int) -> int:
 
 
 def lay(view: View, x: int, y: int, exits: int, crystal: int) -> None:
-    tile, neighbours = view.tiles, touching(view, x, y)
+    tile, neighbours = view.tiles, tiles_next_to(view, x, y)
     view.tiles += 1
     view.x[tile], view.y[tile], view.exits[tile] = x, y, exits
     view.face_up |= 1 << tile
@@ -46,7 +47,7 @@ def lay(view: View, x: int, y: int, exits: int, crystal: int) -> None:
         other, neighbours = lowest(neighbours), drop_lowest(neighbours)
         side = side_towards(view, other, x, y)
         view.beside[other, side], view.beside[tile, opposite(side)] = tile, other
-        connects = view.exits[other] >> side & exits >> opposite(side) & 1
+        connects = has_bit(view.exits[other], side) & has_bit(exits, opposite(side))
         view.links[other] |= connects << tile
         view.links[tile] |= connects << other
 
@@ -61,21 +62,21 @@ def open_sides(view: View, tile: int) -> int:
 
 
 @inline
-def fitting(rules: Rules, view: View, tile: int, side: int) -> int:
+def fitting_exits(rules: Rules, view: View, tile: int, side: int) -> int:
     """A bit for each pattern of exits that may be laid on an open side of `tile`."""
     if rules.edge_match == EdgeMatch.OWN:
         return int(WITH_EXIT[opposite(side)])
-    return matching(view, view.x[tile] + DX[side], view.y[tile] + DY[side])
+    return matching_exits(view, view.x[tile] + DX[side], view.y[tile] + DY[side])
 
 
-def matching(view: View, x: int, y: int) -> int:
+def matching_exits(view: View, x: int, y: int) -> int:
     """A bit for each pattern of exits that matches every neighbour of the cell (x, y)."""
-    patterns, neighbours = 0xFFFF, touching(view, x, y)
+    patterns, neighbours = 0xFFFF, tiles_next_to(view, x, y)
     while neighbours:
         tile, neighbours = lowest(neighbours), drop_lowest(neighbours)
         side = side_towards(view, tile, x, y)
         facing = WITH_EXIT[opposite(side)]
-        patterns &= facing if view.exits[tile] >> side & 1 else ~facing
+        patterns &= facing if has_bit(view.exits[tile], side) else ~facing
     return patterns
 
 
@@ -89,30 +90,30 @@ def linked_to(view: View, tiles: int) -> int:
 
 
 def region(view: View, tile: int, within: int) -> int:
-    """The tiles joined to `tile` by a route that stays `within` those tiles."""
-    found = ring = 1 << tile
-    while ring:
-        ring = linked_to(view, ring) & within & ~found
-        found |= ring
+    """The tiles joined to `tile` by a route that stays `within` those tiles: a flood fill."""
+    found = frontier = 1 << tile
+    while frontier:
+        frontier = linked_to(view, frontier) & within & ~found
+        found |= frontier
     return found
 
 
 @inline
-def unbarred(view: View, tile: int) -> int:
+def open_links(view: View, tile: int) -> int:
     """The tiles that connect to `tile` with no barrier between."""
-    return int(view.links[tile] & ~(view.barrier if view.barrier >> tile & 1 else 0))
+    return int(view.links[tile] & ~(view.barrier if has_bit(view.barrier, tile) else 0))
 
 
 @inline
 def enterable(rules: Rules, view: View, seat: int) -> int:
     """The tiles on which this player may come to stand."""
-    barred = rules.holder_on_crystal == HolderOnCrystal.FORBIDDEN and view.holders >> seat & 1
+    barred = rules.holder_on_crystal == HolderOnCrystal.FORBIDDEN and has_bit(view.holders, seat)
     return int(view.face_up & ~(view.crystals if barred else 0))
 
 
 @inline
-def steps_for(rules: Rules, view: View, seat: int) -> int:
+def step_targets(rules: Rules, view: View, seat: int) -> int:
     """The tiles that this player may step to."""
     tile = view.position[seat]
-    near = unbarred(view, tile) if rules.barrier_blocks_players else view.links[tile]
+    near = open_links(view, tile) if rules.barrier_blocks_players else view.links[tile]
     return int(near & enterable(rules, view, seat))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.moves import kind_of
 from simlab.games.heist.state import KINDS, MOST_CARDS, SEATS, SHAPES, Shape, Side
 from simlab.kit import CardSpec, Column, Problems, Row, TableSpec, fold, nearest
@@ -106,9 +107,9 @@ def _warnings(deck: Deck) -> Iterator[str]:
         yield "No tile lets a path go straight on, so the way to GOAL is about twice as long as `distance`."
     if deck.size < 3 * SEATS:
         yield f"{deck.size} tiles are too few to deal 3 to each player. Set starting_hand to {deck.size // SEATS}."
-    if not deck.start_exits >> Side.EAST & 1:
+    if not has_bit(deck.start_exits, Side.EAST):
         yield "START has no east exit, and GOAL lies to its east, so the path has to begin with a detour."
-    if not deck.goal_exits >> Side.WEST & 1:
+    if not has_bit(deck.goal_exits, Side.WEST):
         yield "GOAL has no west exit, and START lies to its west, so the path has to end with a detour."
 
 
@@ -128,7 +129,8 @@ def generate(seed: int) -> dict[str, list[dict[str, Any]]]:
 
 def kind_name(kind: int) -> str:
     """A kind of tile card in words, such as `crystal bend`."""
-    return "crystal " * (kind >= SHAPES) + Shape(kind % SHAPES).name.lower().replace("_", " ")
+    shape = Shape(kind % SHAPES).name.lower().replace("_", " ")
+    return f"crystal {shape}" if kind >= SHAPES else shape
 
 
 def _generated_row(kind: int, copies: int) -> dict[str, Any]:

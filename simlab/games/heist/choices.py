@@ -4,20 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from simlab.games.heist.board import enterable, fitting, open_sides, region, steps_for
+from simlab.games.heist.bits import has_bit
+from simlab.games.heist.board import enterable, fitting_exits, open_sides, region, step_targets
 from simlab.games.heist.moves import CARDS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
 from simlab.games.heist.settings import GlitchReach, Optional, Role
 from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, View
 from simlab.kit import allow, allow_bits, count_moves, inline
 
-PLAIN = (1 << SHAPES) - 1
+PLAIN_KINDS = (1 << SHAPES) - 1
 """The bits of the kinds that show no crystal."""
 PATTERNS = np.array(
-    [sum(1 << exits for exits in range(1, 16) if shapes >> int(SHAPE_OF[exits]) & 1) for shapes in range(PLAIN + 1)]
+    [
+        sum(1 << exits for exits in range(1, 16) if has_bit(shapes, int(SHAPE_OF[exits])))
+        for shapes in range(PLAIN_KINDS + 1)
+    ]
 )
 """For each set of shapes, a bit for each pattern of exits that one of them can be turned to."""
 # Multiplying a set of cards by one of these repeats it in the row of trades of each shape in the set.
-_ROWS = np.array([sum(1 << CARDS * i for i in range(SHAPES) if shapes >> i & 1) for shapes in range(PLAIN + 1)])
+_REPEAT_BY_SHAPE = np.array(
+    [sum(1 << (CARDS * i) for i in range(SHAPES) if has_bit(shapes, i)) for shapes in range(PLAIN_KINDS + 1)]
+)
 
 
 @inline
@@ -46,11 +52,11 @@ def has_room(rules: Rules, view: View, seat: int) -> bool:
 
 
 def can_draw(rules: Rules, view: View, seat: int) -> bool:
-    return bool(has_room(rules, view, seat) & (view.deck_size > 0) & (rules.without & Optional.DRAW == 0))
+    return bool(has_room(rules, view, seat) & (view.deck_size > 0) & ((rules.without & Optional.DRAW) == 0))
 
 
 @inline
-def landings(rules: Rules, view: View, seat: int) -> int:
+def teleport_targets(rules: Rules, view: View, seat: int) -> int:
     """The tiles that this player may be teleported to."""
     here = view.position[seat]
     tiles = enterable(rules, view, seat) & ~(1 << here)
@@ -61,9 +67,9 @@ def landings(rules: Rules, view: View, seat: int) -> int:
 
 @inline
 def _allow_steps(rules: Rules, view: View, moves: Any) -> None:
-    here, tiles, sides = view.position[view.seat], steps_for(rules, view, view.seat), 0
+    here, tiles, sides = view.position[view.seat], step_targets(rules, view, view.seat), 0
     for side in range(SIDES):
-        sides |= (tiles >> (view.beside[here, side] & 63) & 1) << side  # NONE reads bit 63, which no tile has
+        sides |= has_bit(tiles, view.beside[here, side] & 63) << side  # NONE reads bit 63, which no tile has
     allow_bits(moves, Move.STEP, sides)
 
 
@@ -71,10 +77,10 @@ def _allow_steps(rules: Rules, view: View, moves: Any) -> None:
 def _allow_places(rules: Rules, view: View, moves: Any) -> None:
     here, kinds = view.position[view.seat], view.hand_kinds[view.seat]
     sides = open_sides(view, here)
-    held = PATTERNS[kinds & PLAIN] | PATTERNS[kinds >> SHAPES] << 16
+    held = PATTERNS[kinds & PLAIN_KINDS] | (PATTERNS[kinds >> SHAPES] << 16)
     for side in range(SIDES):
-        fits = fitting(rules, view, here, side) * (sides >> side & 1) & 0xFFFF
-        allow_bits(moves, place_move(side, 0, 0), held & (fits | fits << 16))
+        fits = (fitting_exits(rules, view, here, side) * has_bit(sides, side)) & 0xFFFF
+        allow_bits(moves, place_move(side, 0, 0), held & (fits | (fits << 16)))
 
 
 def _allow_searches(rules: Rules, view: View, moves: Any) -> None:
@@ -87,7 +93,7 @@ def _allow_searches(rules: Rules, view: View, moves: Any) -> None:
 
 def _allow_teleports(rules: Rules, view: View, moves: Any) -> None:
     for seat in range(SEATS):
-        allow_bits(moves, teleport_move(seat, 0), landings(rules, view, seat))
+        allow_bits(moves, teleport_move(seat, 0), teleport_targets(rules, view, seat))
 
 
 def _allow_barriers(view: View, moves: Any) -> None:
@@ -110,11 +116,11 @@ def _allow_swaps(rules: Rules, view: View, moves: Any, first: int, second: int) 
     holders = view.holders if rules.trade_crystals else 0
     offered, wanted = view.hand_kinds[first], view.hand_kinds[second]
     if holders:
-        crystal = (holders >> second & 1) << CRYSTAL_CARD
-        if holders >> first & 1:
+        crystal = has_bit(holders, second) << CRYSTAL_CARD
+        if has_bit(holders, first):
             tiles = wanted if has_room(rules, view, first) else 0
             allow_bits(moves, trade_move(first, CRYSTAL_CARD, second, 0), crystal or tiles)
         elif has_room(rules, view, second):
             wanted |= crystal
-    allow_bits(moves, trade_move(first, 0, second, 0), _ROWS[offered & PLAIN] * wanted)
-    allow_bits(moves, trade_move(first, SHAPES, second, 0), _ROWS[offered >> SHAPES] * wanted)
+    allow_bits(moves, trade_move(first, 0, second, 0), _REPEAT_BY_SHAPE[offered & PLAIN_KINDS] * wanted)
+    allow_bits(moves, trade_move(first, SHAPES, second, 0), _REPEAT_BY_SHAPE[offered >> SHAPES] * wanted)

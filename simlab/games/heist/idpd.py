@@ -1,7 +1,8 @@
 """The IDPD: whom it hunts, by which route, and what it does on the way."""
 
 from simlab.games.heist.actions import begin_turn, seats_on
-from simlab.games.heist.board import unbarred
+from simlab.games.heist.bits import has_bit
+from simlab.games.heist.board import open_links
 from simlab.games.heist.settings import AfterIdpd, BarrierRule, NoRoute
 from simlab.games.heist.state import GOAL, MOST_TILES, NONE, SEATS, SIDES, Cause, Event, Rules, Tally, View
 from simlab.kit import Outcome, Record, blank, clear, drop_lowest, finish, inline, int8, int16, lowest, popcount, tell
@@ -16,35 +17,38 @@ class Hunt(Record):
 
 
 class Costs(Record):
-    of = int16(MOST_TILES, doc="Twice the cost of the route to each tile, plus 1 if that goes through the barrier.")
+    by_tile = int16(MOST_TILES, doc="Twice the cost of the route, plus 1 if it goes through the barrier.")
 
 
-def _flood(rules: Rules, view: View, source: int, wanted: int, costs: Costs) -> int:
-    """Cost the routes from `source`, nearest first, until a `wanted` tile is met. Returns the tiles costed."""
+def _shortest_paths(rules: Rules, view: View, source: int, wanted: int, costs: Costs) -> int:
+    """Breadth-first search from `source` until a `wanted` tile is met. Returns the tiles whose cost it has set.
+
+    The barrier is the one edge that costs more than 1, so its far side joins the search that many rounds late.
+    """
     far_side = view.barrier if view.barrier and view.links[lowest(view.barrier)] & view.barrier else 0
-    free, crossed = 1 << source, 0  # the ring of tiles at this cost: without the barrier, and through it
-    seen, cost, due = free, 0, 0
-    while free or crossed or cost < due:
-        if free & far_side and not due:
-            due = cost + rules.crossing
-        free = _widen(view, free, 2 * cost, costs)
-        crossed = _widen(view, crossed, 2 * cost + 1, costs)
+    free, crossed = 1 << source, 0  # the frontier at this cost: without the barrier, and through it
+    seen, cost, crossed_at = free, 0, 0
+    while free or crossed or cost < crossed_at:
+        if free & far_side and not crossed_at:
+            crossed_at = cost + rules.crossing
+        free = _expand_frontier(view, free, 2 * cost, costs)
+        crossed = _expand_frontier(view, crossed, 2 * cost + 1, costs)
         if seen & wanted:
             break
         cost += 1
         free &= ~seen
-        crossed = (crossed | (far_side if cost == due else 0)) & ~seen & ~free
+        crossed = (crossed | (far_side if cost == crossed_at else 0)) & ~seen & ~free
         seen |= free | crossed
     return seen
 
 
 @inline
-def _widen(view: View, ring: int, cost: int, costs: Costs) -> int:
+def _expand_frontier(view: View, frontier: int, cost: int, costs: Costs) -> int:
     beyond = 0
-    while ring:
-        costs.of[lowest(ring)] = cost
-        beyond |= unbarred(view, lowest(ring))
-        ring = drop_lowest(ring)
+    while frontier:
+        costs.by_tile[lowest(frontier)] = cost
+        beyond |= open_links(view, lowest(frontier))
+        frontier = drop_lowest(frontier)
     return beyond
 
 
@@ -52,12 +56,13 @@ def _nearest(rules: Rules, view: View, seats: int, costs: Costs) -> int:
     """The nearest of these seats, or NONE if the IDPD can reach none of them."""
     tiles = 0
     for seat in range(SEATS):
-        tiles |= (seats >> seat & 1) << view.position[seat]
-    reached = _flood(rules, view, view.idpd, tiles, costs)
+        tiles |= has_bit(seats, seat) << view.position[seat]
+    reached = _shortest_paths(rules, view, view.idpd, tiles, costs)
     best = NONE
     for seat in range(SEATS):
         tile = view.position[seat]
-        if seats >> seat & reached >> tile & 1 and (best == NONE or costs.of[tile] < costs.of[view.position[best]]):
+        is_candidate = has_bit(seats, seat) & has_bit(reached, tile)
+        if is_candidate and (best == NONE or costs.by_tile[tile] < costs.by_tile[view.position[best]]):
             best = seat
     return best
 
@@ -76,18 +81,18 @@ def plan_hunt(rules: Rules, view: View, hunt: Hunt) -> None:
         tell(rules, Event.NO_ROUTE, hunt.target)
     hunt.steps = 0
     if hunt.target != NONE:
-        _plot_route(rules, view, hunt, costs)
+        _trace_route(rules, view, hunt, costs)
 
 
-def _plot_route(rules: Rules, view: View, hunt: Hunt, costs: Costs) -> None:
+def _trace_route(rules: Rules, view: View, hunt: Hunt, costs: Costs) -> None:
     here, end = view.idpd, view.position[hunt.target]
-    costed = _flood(rules, view, end, 1 << here, costs)
+    costed = _shortest_paths(rules, view, end, 1 << here, costs)
     while here != end:
         for side in range(SIDES):
             tile = view.beside[here, side]
-            if tile != NONE and (view.links[here] & costed) >> tile & 1:
-                toll = 2 * rules.crossing + 1 if is_barred(view, here, tile) else 2
-                if costs.of[tile] + toll == costs.of[here]:
+            if tile != NONE and has_bit(view.links[here] & costed, tile):
+                step_cost = 2 * rules.crossing + 1 if is_barred(view, here, tile) else 2
+                if costs.by_tile[tile] + step_cost == costs.by_tile[here]:
                     break
         here = hunt.route[hunt.steps] = tile
         hunt.steps += 1
@@ -95,7 +100,7 @@ def _plot_route(rules: Rules, view: View, hunt: Hunt, costs: Costs) -> None:
 
 @inline
 def is_barred(view: View, tile: int, other: int) -> bool:
-    return bool(view.barrier == 1 << tile | 1 << other)
+    return bool(view.barrier == ((1 << tile) | (1 << other)))
 
 
 def movement_for(rules: Rules, view: View, die: int) -> int:
@@ -143,7 +148,7 @@ def _turn_over(rules: Rules, view: View, tile: int) -> None:
     tell(rules, Event.TURNED, tile)
     if seats_on(view, tile):
         _lose(rules, view, Cause.TILE_TURNED, lowest(seats_on(view, tile)))
-    elif view.crystals >> tile & 1:
+    elif has_bit(view.crystals, tile):
         _lose(rules, view, Cause.CRYSTAL_LOST, NONE)
     elif tile == GOAL:
         _lose(rules, view, Cause.GOAL_TURNED, NONE)

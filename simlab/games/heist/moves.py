@@ -72,7 +72,7 @@ def trade_move(first: int, first_card: int, second: int, second_card: int) -> in
 def read_place(move: int) -> tuple[int, int, int]:
     """The side, the exits and the crystal of `place_move`."""
     code = move - Move.PLACE
-    return code >> 5, code & 15, code >> 4 & 1
+    return code >> 5, code & 15, (code >> 4) & 1
 
 
 def read_teleport(move: int) -> tuple[int, int]:

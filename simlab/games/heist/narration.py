@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from simlab.games.heist.actions import cost_of
+from simlab.games.heist.bits import has_bit
+from simlab.games.heist.board import opposite
 from simlab.games.heist.cards import kind_name
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
 from simlab.games.heist.settings import BarrierRule, Role
@@ -22,7 +24,7 @@ def tile_label(tile: int) -> str:
 
 def members(bits: int) -> list[int]:
     """The tiles, seats or sides in a set of bits."""
-    return [i for i in range(bits.bit_length()) if bits >> i & 1]
+    return [i for i in range(bits.bit_length()) if has_bit(bits, i)]
 
 
 def hand_of(view: View, seat: int) -> list[int]:
@@ -66,7 +68,7 @@ def _listed(words: Sequence[str]) -> str:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def narrate(before: Scene | None, move: int | None, after: Scene) -> list[str]:
@@ -146,9 +148,8 @@ def _idpd(before: Scene, move: int, after: Scene) -> Iterator[str]:
             strength = after.rules.barrier_strength
             yield f"it spends {strength} movement to break the barrier between {_tile(first)} and {_tile(second)}"
         elif kind == Event.ADVANCED:
-            yield f"it moves to {_tile(second)}" + f", and turns over {_tile(first)}" * (
-                before.view.face_up >> first & 1
-            )
+            turning = f", and turns over {_tile(first)}" if has_bit(before.view.face_up, first) else ""
+            yield f"it moves to {_tile(second)}{turning}"
         elif kind == Event.LOST:
             yield f"{_loss(view, first, second, third)}: the team loses"
 
@@ -183,7 +184,9 @@ def _loss(view: View, cause: int, tile: int, seat: int) -> str:
     if cause == Cause.TILE_TURNED:
         victims = [_who(view, other) for other in range(SEATS) if view.position[other] == tile]
         return f"it turns over {_tile(tile)} with {_listed(victims)} on it"
-    return f"it turns over {_tile(tile)}" + " before the crystal there is collected" * (cause == Cause.CRYSTAL_LOST)
+    if cause == Cause.CRYSTAL_LOST:
+        return f"it turns over {_tile(tile)} before the crystal there is collected"
+    return f"it turns over {_tile(tile)}"
 
 
 def _sequel(scene: Scene) -> Iterator[str]:
@@ -205,47 +208,49 @@ def board(scene: Scene) -> str:
 
 
 def _hand_line(view: View, seat: int) -> str:
-    name, crystal = character(view, seat), "*" if view.holders >> seat & 1 else ""
+    name, crystal = character(view, seat), "*" if has_bit(view.holders, seat) else ""
     cards = ", ".join(map(kind_name, hand_of(view, seat))) or "no tiles"
     return f"{name[0]} {name + crystal:<9} used {view.spent[seat]} AP; holds {cards}"
 
 
 def _map(view: View) -> list[str]:
     """Rows of tiles, north at the top, with a line above and below each for the exits."""
-    at = {(view.x[tile], view.y[tile]): tile for tile in range(view.tiles)}
-    columns = range(min(x for x, _ in at), max(x for x, _ in at) + 1)
-    top, bottom = max(y for _, y in at), min(y for _, y in at)
+    tile_at = {(view.x[tile], view.y[tile]): tile for tile in range(view.tiles)}
+    columns = range(min(x for x, _ in tile_at), max(x for x, _ in tile_at) + 1)
+    top, bottom = max(y for _, y in tile_at), min(y for _, y in tile_at)
     widths = {
-        x: max((len(_marks(view, tile)) for cell, tile in at.items() if cell[0] == x), default=0) for x in columns
+        x: max((len(_marks(view, tile)) for cell, tile in tile_at.items() if cell[0] == x), default=0) for x in columns
     }
     lines = []
     for y in range(top, bottom - 2, -1):
-        above, row = " ", _edge(view, NONE, at.get((columns[0], y), NONE), Side.EAST)
+        above, row = " ", _edge(view, NONE, tile_at.get((columns[0], y), NONE), Side.EAST)
         for x in columns:
-            tile = at.get((x, y), NONE)
+            tile = tile_at.get((x, y), NONE)
             cell = _boxed(view, tile, widths[x])
-            above += _edge(view, at.get((x, y + 1), NONE), tile, Side.SOUTH).center(len(cell)) + " "
-            row += cell + _edge(view, tile, at.get((x + 1, y), NONE), Side.EAST)
+            above += _edge(view, tile_at.get((x, y + 1), NONE), tile, Side.SOUTH).center(len(cell)) + " "
+            row += cell + _edge(view, tile, tile_at.get((x + 1, y), NONE), Side.EAST)
         lines += [above, row]
     return [line for line in lines[:-1] if line.strip()]
 
 
 def _marks(view: View, tile: int) -> str:
     pawns = "".join(character(view, seat)[0] for seat in range(SEATS) if view.position[seat] == tile)
-    return f"{tile_label(tile)}{'*' * (view.crystals >> tile & 1)} {'@' * (view.idpd == tile)}{pawns}".strip()
+    crystal = "*" if has_bit(view.crystals, tile) else ""
+    idpd = "@" if view.idpd == tile else ""
+    return f"{tile_label(tile)}{crystal} {idpd}{pawns}".strip()
 
 
 def _boxed(view: View, tile: int, width: int) -> str:
     if tile == NONE:
         return ".".center(width + 2)
     marks = _marks(view, tile).center(width)
-    return f"[{marks}]" if view.face_up >> tile & 1 else f"({marks})"
+    return f"[{marks}]" if has_bit(view.face_up, tile) else f"({marks})"
 
 
 def _edge(view: View, tile: int, other: int, side: Side) -> str:
     """The mark for the edge between `tile` and the `other` to its east or south. Either may be NONE."""
-    if NONE not in (tile, other) and view.barrier == 1 << tile | 1 << other:
+    if NONE not in (tile, other) and view.barrier == ((1 << tile) | (1 << other)):
         return "#"
-    outward = tile != NONE and view.exits[tile] >> side & 1
-    inward = other != NONE and view.exits[other] >> (side ^ 2) & 1
+    outward = tile != NONE and has_bit(view.exits[tile], side)
+    inward = other != NONE and has_bit(view.exits[other], opposite(side))
     return (" ><-" if side == Side.EAST else " v^|")[outward + 2 * inward]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from simlab.games.heist.actions import act, take_from_deck
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import lay, region
 from simlab.games.heist.idpd import Hunt, movement_for, plan_hunt, pursue, refill
 from simlab.games.heist.moves import Move, read_teleport
@@ -70,7 +71,7 @@ def step(rules: Rules, view: View, hidden: Hidden, move: int) -> None:
     elif Move.SEARCH <= move < Move.PLACE:
         reshuffle(rules, view, hidden, hidden.searches)
     elif Move.TELEPORT <= move < Move.TRADE and read_teleport(move)[1] == GOAL:
-        hidden.tally.goal_jumps += not region(view, GOAL, -1) >> START & 1
+        hidden.tally.goal_jumps += not has_bit(region(view, GOAL, -1), START)
     if view.pool == 0 and view.outcome == Outcome.PLAYING:
         _end_pool(rules, view, hidden)
 

@@ -1,4 +1,4 @@
-"""The lines that `expert` keeps as it searches: the best few for each number of AP left in the pool."""
+"""The beam of `expert`'s beam search: the best few lines for each number of AP left in the pool."""
 
 from simlab.games.heist.moves import Move
 from simlab.games.heist.policies.plan import Line, extend
@@ -6,29 +6,29 @@ from simlab.games.heist.settings import MOST_AP
 from simlab.games.heist.state import NONE
 from simlab.kit import Record, blank, copy, flag, float64, inline, int8, int16, int64, nested
 
-WIDEST = 256
+MOST_WIDTH = 256
 
 
 class Node(Record):
     """A line, as its last action and the node that it grew from."""
 
     value = float64()
-    key = int64(doc="Lines with one key and one value are taken for the same.")
+    key = int64(doc="A hash of the position. Lines with one key and one value are taken for transpositions.")
     move = int16()
     parent = int16(doc="Its place in its own layer, or NONE at the root.")
     parent_pool = int8()
     passed = flag(doc="Whether a pass came before the action.")
-    hopes = int8(doc="How many tiles the line lays that it only hopes to draw.")
+    assumed_draws = int8(doc="How many tiles the line lays that it has yet to draw.")
 
 
 class Beam(Record):
     width = int64()
     size = int64(MOST_AP + 1)
-    nodes = nested(Node, MOST_AP + 1, WIDEST, doc="By the AP left, the best first.")
+    nodes = nested(Node, MOST_AP + 1, MOST_WIDTH, doc="By the AP left, the best first.")
 
 
 @inline
-def offer(beam: Beam, pool: int, node: Node) -> None:
+def insert_node(beam: Beam, pool: int, node: Node) -> None:
     """Keep a node if it is among the best of its layer."""
     size = beam.size[pool]
     place = size
@@ -47,7 +47,7 @@ def offer(beam: Beam, pool: int, node: Node) -> None:
     copy(beam.nodes[pool, place], node)
 
 
-def trace(beam: Beam, node: Node, line: Line) -> None:
+def line_to(beam: Beam, node: Node, line: Line) -> None:
     """Write out the moves from the root to a node."""
     backwards = blank(Line)
     while node.parent != NONE:

@@ -1,12 +1,13 @@
-"""A position boiled down to a chase along one road, and the chance of winning that `expert` reads from it.
+"""A one-dimensional model of a position, as a chase along one road, from which `expert` estimates its win chance.
 
-The rest of the pool is spent on each stance that it can pay for. After each roll, the AP that the remaining road will
-buy are weighed against the work that is left. The weights were fitted by self-play over a mix of settings and cards.
+The rest of the pool is spent on each formation that it can pay for. After each roll, the AP that the remaining road
+will buy are weighed against the work left. The weights were fitted by self-play over a mix of settings and cards.
 """
 
 from math import sqrt
 
-from simlab.games.heist.policies.pace import NO_BARRIER, advance, bonus_with, stalling_pays
+from simlab.games.heist.bits import has_bit
+from simlab.games.heist.policies.pace import NO_BARRIER, bonus_with, stalling_pays, tiles_gained
 from simlab.games.heist.policies.road import Road
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import SEATS, SHAPES, Rules, Shape, View
@@ -15,7 +16,7 @@ from simlab.kit import Record, flag, float64, highest, inline, int64, lowest, po
 _SPARE_AP_RUNNING = 0.95
 """What an AP that is not yet spent counts for. Under 1, so that work done beats work to come."""
 _SPARE_AP_WAITING = 0.4
-_DUTY_UNDONE = 0.02
+_UNSPENT_DISCOUNT = 0.02
 _OVERTAKEN = 0.7
 """The factor for being landed on, when the next pool can't pay for both a step and a barrier."""
 
@@ -24,9 +25,9 @@ _ROAD_YIELD = 0.68
 _TIME_IN_HAND, _WORK_UNFORESEEN = 1.7, 5.9
 _STEEPNESS = 2.2
 
-_GETAWAY_TILES = 1.9
+_ESCAPE_TILES = 1.9
 """The tiles of running whose surplus counts towards the teleports."""
-_GETAWAY_START, _GETAWAY_SPREAD = 10, 11
+_ESCAPE_START, _ESCAPE_SPREAD = 10, 11
 _USEFUL_LEAD = 5
 _RISK_A_RUNNER, _RISK_A_TILE_SHORT = 0.005, 0.03
 
@@ -46,77 +47,77 @@ class Chase(Record):
     free_pass = flag(doc="Whether that seat may pass without spending.")
     crystals = int64(doc="The crystals that will add to the next roll.")
     ap = int64(doc="The AP to spend before that roll.")
-    getaway = flag(doc="Whether the runners wait to be teleported, rather than run for GOAL.")
+    escaping = flag(doc="Whether the runners wait to be teleported, rather than run for GOAL.")
     work = float64(doc="The AP that a run for GOAL takes to win.")
     margin = float64(doc="The tiles of road that can't go to stalling, as crystals have to be collected early.")
 
 
 @inline
 def steps_between(road: Road, tile: int, other: int) -> int:
-    return popcount(road.trail[tile] ^ road.trail[other])
+    return popcount(road.path[tile] ^ road.path[other])
 
 
-def line_up(view: View, road: Road, chase: Chase, tip: int, runners: int) -> None:
+def measure_chase(view: View, road: Road, chase: Chase, tip: int, runners: int) -> None:
     """Measure everything along the road from the IDPD to the tile `tip`."""
     chase.runners, chase.all_tiles, chase.gap = runners, 0, NO_BARRIER
-    chase.paved = road.idpd_level - road.level[road.entry] + steps_between(road, road.entry, tip)
+    chase.paved = road.idpd_distance - road.distance[road.entry] + steps_between(road, road.entry, tip)
     for seat in range(SEATS):
         chase.tiles[seat] = 0
-        if runners >> seat & 1:
+        if has_bit(runners, seat):
             chase.lead[seat] = chase.paved - steps_between(road, view.position[seat], tip)
             for shape in range(Shape.STRAIGHT, SHAPES):
                 chase.tiles[seat] += view.hand[seat, shape]
             chase.all_tiles += chase.tiles[seat]
     if view.barrier and not view.barrier & ~road.mapped:
         one, other = lowest(view.barrier), highest(view.barrier)
-        between = road.trail[one] ^ road.trail[other]
-        if popcount(between) == 1 and between & (road.trail[road.entry] ^ road.trail[tip]):
+        between = road.path[one] ^ road.path[other]
+        if popcount(between) == 1 and between & (road.path[road.entry] ^ road.path[tip]):
             chase.gap = chase.paved - max(steps_between(road, one, tip), steps_between(road, other, tip))
 
 
-def chance(rules: Rules, chase: Chase) -> float:
-    """The chance of a win with the best of the stances: the barrier where it is, or anywhere near the Shield."""
+def win_chance(rules: Rules, chase: Chase) -> float:
+    """The chance of a win with the best of the formations: the barrier where it is, or anywhere near the Shield."""
     bonus, cost = bonus_with(rules, chase.crystals), rules.ability_cost[Role.SHIELD]
-    best = _weigh_stance(rules, chase, bonus, chase.gap, 0)
-    if chase.runners >> chase.shield & 1 and cost <= chase.ap:
+    best = _formation_value(rules, chase, bonus, chase.gap, 0)
+    if has_bit(chase.runners, chase.shield) and cost <= chase.ap:
         behind = chase.lead[chase.shield] - 1
         for gap in range(max(0, behind - 1), min(rules.die_sides + bonus, chase.end, behind + 3)):
             if gap != chase.gap:
-                best = max(best, _weigh_stance(rules, chase, bonus, gap, cost + 2 * max(0, behind - gap)))
+                best = max(best, _formation_value(rules, chase, bonus, gap, cost + 2 * max(0, behind - gap)))
     return best
 
 
-def _weigh_stance(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_cost: int) -> float:
+def _formation_value(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_cost: int) -> float:
     """End the pool with the barrier `gap` steps from the IDPD, and safe from as high a roll as the AP allow."""
     for die in range(rules.die_sides, 0, -1):
-        lead = max(advance(rules, bonus, die, gap), gap + 1 if barrier_cost or die + bonus > gap else 0)
-        duty, waste = _duties(chase, lead, barrier_cost)
-        left = chase.ap - duty - waste
+        lead = max(tiles_gained(rules, bonus, die, gap), gap + 1 if barrier_cost or die + bonus > gap else 0)
+        required, waste = _required_ap(chase, lead, barrier_cost)
+        left = chase.ap - required - waste
         if lead <= chase.end and left >= 0:
-            useful = duty * (1 - _DUTY_UNDONE) - barrier_cost
-            useful += left * (_SPARE_AP_WAITING if chase.getaway else _SPARE_AP_RUNNING)
+            useful = required * (1 - _UNSPENT_DISCOUNT) - barrier_cost
+            useful += left * (_SPARE_AP_WAITING if chase.escaping else _SPARE_AP_RUNNING)
             overtaken = _OVERTAKEN if _next_step(rules, chase, lead) > rules.ap_pool + left else 1.0
             total = 0.0
             for face in range(1, die + 1):
-                gain = advance(rules, bonus, face, gap)
+                gain = tiles_gained(rules, bonus, face, gap)
                 total += _after_roll(rules, chase, useful, gain, gap) * (overtaken if gain == lead else 1.0)
             return total / rules.die_sides
     return 0.0
 
 
 @inline
-def _duties(chase: Chase, lead: int, barrier_cost: int) -> tuple[int, int]:
+def _required_ap(chase: Chase, lead: int, barrier_cost: int) -> tuple[int, int]:
     """The AP that get every runner this lead, and those lost to draws for the paving and to passing the turn on."""
-    duty = paving = max(0, lead - chase.paved)
+    required = paving = max(0, lead - chase.paved)
     waste, passed = 0, -int(chase.free_pass)
     for later in range(SEATS):
         seat = (chase.first + later) % SEATS
-        steps = max(0, lead - chase.lead[seat]) * (chase.runners >> seat & 1)
+        steps = max(0, lead - chase.lead[seat]) * has_bit(chase.runners, seat)
         own = steps + barrier_cost * (seat == chase.shield)
-        duty += own
+        required += own
         waste += max(0, passed) + max(0, paving - chase.tiles[seat]) * (steps > 0) if own else 0
         passed, paving = 0 if own else passed + 1, 0 if steps else paving
-    return duty, waste
+    return required, waste
 
 
 @inline
@@ -133,30 +134,30 @@ def _after_roll(rules: Rules, chase: Chase, useful: float, gain: int, gap: int) 
     """The chance of a win once `useful` AP of work are done, and the IDPD has gained `gain` tiles."""
     tile, plain_tile = rules.tile_worth[chase.crystals], rules.run_worth[chase.crystals]
     barrier = min(rules.ability_cost[Role.SHIELD], tile - plain_tile + 0.5) * 0.9 if gain <= gap < NO_BARRIER else 0.0
-    if chase.getaway:
-        return _getting_away(rules, chase, useful + barrier, gain)
+    if chase.escaping:
+        return _escape_chance(rules, chase, useful + barrier, gain)
     time = max(0, chase.end - gain - chase.margin) * tile * _ROAD_YIELD + barrier + _TIME_IN_HAND
     work = chase.work - useful - rules.ap_pool
     # The AP that stalling buys are a sum of waits, whose spread grows as its square root.
-    value = _s_curve((sqrt(time) - sqrt(max(work, 0) + _WORK_UNFORESEEN)) * _STEEPNESS / sqrt(tile))
+    value = _sigmoid((sqrt(time) - sqrt(max(work, 0) + _WORK_UNFORESEEN)) * _STEEPNESS / sqrt(tile))
     return (1 + value) / 2 if work <= 0 else value
 
 
 @inline
-def _getting_away(rules: Rules, chase: Chase, saved: float, gain: int) -> float:
+def _escape_chance(rules: Rules, chase: Chase, saved: float, gain: int) -> float:
     runners = popcount(chase.runners)
     step = runners + 1
-    has_shield = chase.runners >> chase.shield & 1
+    has_shield = has_bit(chase.runners, chase.shield)
     tile = rules.tile_worth[chase.crystals] if has_shield else rules.run_worth[chase.crystals]
     saved += min(chase.paved, _USEFUL_LEAD + 1) - gain * step
     for seat in range(SEATS):
-        saved += min(chase.lead[seat], _USEFUL_LEAD) * (chase.runners >> seat & 1)
-    surplus = _GETAWAY_START + saved + _GETAWAY_TILES * (tile - step) - runners * rules.ability_cost[Role.GLITCH]
+        saved += min(chase.lead[seat], _USEFUL_LEAD) * has_bit(chase.runners, seat)
+    surplus = _ESCAPE_START + saved + _ESCAPE_TILES * (tile - step) - runners * rules.ability_cost[Role.GLITCH]
     tiles_short = max(0, 2 * (runners - 1) - chase.all_tiles)
-    return _s_curve(surplus / _GETAWAY_SPREAD) * (1 - _RISK_A_RUNNER * runners - _RISK_A_TILE_SHORT * tiles_short)
+    return _sigmoid(surplus / _ESCAPE_SPREAD) * (1 - _RISK_A_RUNNER * runners - _RISK_A_TILE_SHORT * tiles_short)
 
 
 @inline
-def _s_curve(x: float) -> float:
-    """From 0 to 1, by operations that every machine rounds alike."""
+def _sigmoid(x: float) -> float:
+    """An algebraic sigmoid from 0 to 1, by operations that every machine rounds alike."""
     return 0.5 + 0.5 * x / sqrt(1 + x * x)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simlab.games.heist.moves import Move, place_move, read_place
-from simlab.games.heist.policies.errands import Moves
+from simlab.games.heist.policies.tactics import Moves
 from simlab.kit import allow, any_move, blank, count_moves, next_move
 
 

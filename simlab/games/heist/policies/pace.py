@@ -11,7 +11,7 @@ _MOST_POOLS_A_TILE = 5
 
 
 @inline
-def advance(rules: Rules, bonus: int, die: int, gap: int) -> int:
+def tiles_gained(rules: Rules, bonus: int, die: int, gap: int) -> int:
     """The tiles that the IDPD gains on this roll, with `gap` steps to take before it stands at the barrier."""
     movement = max(0, die + bonus)
     if movement <= gap:

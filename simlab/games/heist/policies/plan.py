@@ -1,4 +1,4 @@
-"""A plan for the rest of the pool: trying its moves on a copy of the table, and following it at the real one."""
+"""A plan for the rest of the pool: trying its moves on a copy of the view, and following it at the real one."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from simlab.kit import Outcome, Record, allows, blank, copy, inline, int8, int16
 
 
 class Line(Record):
-    """Moves in order. Each spends AP or follows one that did, which bounds their number."""
+    """A line of play: moves in order. Each spends AP or follows one that did, which bounds their number."""
 
     count = int16()
     moves = int16(2 * MOST_AP + 1)
@@ -71,8 +71,8 @@ def likeliest_draw(view: View) -> int:
 
 
 @inline
-def imagine(rules: Rules, view: View, move: int) -> None:
-    """Make a move on a copy of the table."""
+def simulate(rules: Rules, view: View, move: int) -> None:
+    """Make a move on a copy of the view."""
     act(rules, view, move)
     if move == Move.DRAW:
         take_from_deck(rules, view, view.seat, likeliest_draw(view))

@@ -1,6 +1,6 @@
-"""A practised team. For each pool it picks a stance, plays it out on a copy of the table, and tries the rolls on it.
+"""A practised team. For each pool it picks a formation, does a rollout on a copy of the view, and tries each roll.
 
-The AP that the stance leaves go into paving, searching and laying crystal tiles near GOAL, which are collected only
+The AP that the formation leaves go into paving, searching and laying crystal tiles near GOAL, which are collected only
 when the win is in reach.
 """
 
@@ -8,74 +8,74 @@ from typing import Any
 
 from simlab.games.heist.choices import has_room
 from simlab.games.heist.idpd import next_starter, refill
+from simlab.games.heist.policies.cost_to_go import ap_to_win, crystal_paths, crystals_to_fetch, idle_turns
+from simlab.games.heist.policies.formation import KEEP_BARRIER, Caution, Formation, best_gap, set_formation
 from simlab.games.heist.policies.pace import NO_BARRIER, bonus_with, stalling_pays
 from simlab.games.heist.policies.plan import Line, adopt, fatal_rolls, follow, is_on_course
-from simlab.games.heist.policies.road import FAR, Road, seat_of, survey
-from simlab.games.heist.policies.script import play_out
-from simlab.games.heist.policies.spurs import crystals_to_fetch, idle_turns, lifelines, work_left
-from simlab.games.heist.policies.stance import KEEP, Care, Stance, best_gap, take_stance
+from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
+from simlab.games.heist.policies.rollout import rollout
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
 from simlab.kit import Outcome, Record, blank, copy, int64, nested, popcount, spare
 
-# A line's badness is the work that it leaves, and these.
+# A line's penalty is the work that it leaves, and these.
 _FATAL_ROLL = 100_000
 _EARLY_CRYSTAL = 100
 """For each crystal collected, unless the next pool then wins."""
-_POST_LEFT = 6
+_SHIELD_WALKS_ON = 6
 """For the Shield walking on, likewise."""
 _ESTIMATE_SLACK = 2
-"""How far `work_left` may overshoot."""
+"""How far `ap_to_win` may overshoot."""
 
 
-class Trials(Record):
+class BestLine(Record):
     """The best of the lines tried so far."""
 
     line = nested(Line)
-    badness = int64()
+    penalty = int64()
     crystals = int64(doc="The crystals held at the end of the latest line.")
 
 
 def choose(turn: Any) -> int:
     if not is_on_course(turn):
-        trials = blank(Trials)
-        plan_pool(turn.rules, turn.view, trials)
-        adopt(turn.memory, trials.line)
+        best = blank(BestLine)
+        plan_pool(turn.rules, turn.view, best)
+        adopt(turn.memory, best.line)
     return follow(turn)
 
 
-def plan_pool(rules: Rules, view: View, trials: Trials) -> None:
+def plan_pool(rules: Rules, view: View, best: BestLine) -> None:
     road = blank(Road)
-    survey(view, road)
-    work, held = work_left(rules, view, road), popcount(view.holders)
-    if finds_win(rules, view, road, work, trials.line):
+    map_road(view, road)
+    work, held = ap_to_win(rules, view, road), popcount(view.holders)
+    if finds_win(rules, view, road, work, best.line):
         return
-    trials.badness = _FATAL_ROLL * (rules.die_sides + 1)
-    closing = work <= view.pool + rules.ap_pool + _ESTIMATE_SLACK and crystals_to_fetch(view, road) <= 1
+    best.penalty = _FATAL_ROLL * (rules.die_sides + 1)
+    near_win = work <= view.pool + rules.ap_pool + _ESTIMATE_SLACK and crystals_to_fetch(view, road) <= 1
     stalling = stalling_pays(rules, held)
-    if closing or not stalling:
-        _try_stances(rules, view, road, held, False, trials)
-    if stalling and trials.badness > rules.ap_pool:
-        _try_stances(rules, view, road, held, True, trials)
-    stuck = work <= trials.badness < _FATAL_ROLL and view.pool == rules.ap_pool and not crystals_to_fetch(view, road)
-    if stuck and not closing:  # only the Shield has anything left to do
-        trials.badness = _FATAL_ROLL * rules.die_sides
-        _try_stances(rules, view, road, held, False, trials)
-        stuck = trials.badness >= work + _POST_LEFT
+    if near_win or not stalling:
+        _try_formations(rules, view, road, held, False, best)
+    if stalling and best.penalty > rules.ap_pool:
+        _try_formations(rules, view, road, held, True, best)
+    stuck = work <= best.penalty < _FATAL_ROLL and view.pool == rules.ap_pool and not crystals_to_fetch(view, road)
+    if stuck and not near_win:  # only the Shield has anything left to do
+        best.penalty = _FATAL_ROLL * rules.die_sides
+        _try_formations(rules, view, road, held, False, best)
+        stuck = best.penalty >= work + _SHIELD_WALKS_ON
     if stuck:
-        trials.badness = _FATAL_ROLL * rules.die_sides
-    if closing or stuck or (trials.badness >= _FATAL_ROLL and view.crystals):
-        _try_collecting(rules, view, road, trials)
+        best.penalty = _FATAL_ROLL * rules.die_sides
+    if near_win or stuck or (best.penalty >= _FATAL_ROLL and view.crystals):
+        _try_collecting(rules, view, road, best)
 
 
-def _try_collecting(rules: Rules, view: View, road: Road, trials: Trials) -> None:
+def _try_collecting(rules: Rules, view: View, road: Road, best: BestLine) -> None:
     """What is left may not fit in one pool, and then a crystal or more has to be collected a roll early."""
     for crystals in range(popcount(view.holders) + 1, SEATS + 1):
-        if trials.badness <= rules.ap_pool:
+        if best.penalty <= rules.ap_pool:
             return
-        trials.crystals = 0
-        _try_stances(rules, view, road, crystals, False, trials)
-        if trials.crystals < crystals:
+        best.crystals = 0
+        _try_formations(rules, view, road, crystals, False, best)
+        if best.crystals < crystals:
             return
 
 
@@ -83,59 +83,68 @@ def finds_win(rules: Rules, view: View, road: Road, work: int, line: Line) -> bo
     """Whether going all out wins within this pool. `line` gets the moves."""
     if work > view.pool + _ESTIMATE_SLACK:
         return False
-    stance, table = blank(Stance), spare(view)
-    stance.line, stance.barrier, stance.crystals = FAR, NONE, SEATS
-    play_out(rules, table, spare(road), stance, line)
-    return bool(table.outcome == Outcome.WIN)
+    formation, state = blank(Formation), spare(view)
+    formation.safe_distance, formation.barrier, formation.crystals = NO_ROAD, NONE, SEATS
+    rollout(rules, state, spare(road), formation, line)
+    return bool(state.outcome == Outcome.WIN)
 
 
-def _try_stances(rules: Rules, view: View, road: Road, crystals: int, rearguard: bool, trials: Trials) -> None:
-    """Try the stances that survive the highest roll, the best first; failing those, the next roll down, and so on."""
-    bonus = bonus_with(rules, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.chased))))
+def _try_formations(rules: Rules, view: View, road: Road, crystals: int, rearguard: bool, best: BestLine) -> None:
+    """Try the formations that survive the highest roll, the best first; failing those, the next roll down."""
+    bonus = bonus_with(
+        rules, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.idpd_path)))
+    )
     can_search = has_room(rules, view, seat_of(view, Role.DETECTOR)) and crystals_to_fetch(view, road) > 0
-    stance = blank(Stance)
-    stance.crystals, stance.rearguard = crystals, rearguard
+    formation = blank(Formation)
+    formation.crystals, formation.rearguard = crystals, rearguard
     for die in range(rules.die_sides, 0, -1):
-        if trials.badness < _FATAL_ROLL * (rules.die_sides - die):
+        if best.penalty < _FATAL_ROLL * (rules.die_sides - die):
             return
         tried = 0
         while True:
             gap = best_gap(rules, view, road, bonus, die, tried)
             if gap == NO_BARRIER:
                 break
-            tried |= 1 << gap - KEEP
-            for care in range(Care.NO_LOOPS + (not road.unpaved)):
-                left = view.pool - take_stance(rules, view, road, bonus, die, gap, stance)
-                stance.care = care
-                stance.searching = can_search and care == Care.WORK_EARLY and left >= rules.ability_cost[Role.DETECTOR]
-                if _try(rules, view, road, stance, trials) <= rules.die_sides - die:
+            tried |= 1 << (gap - KEEP_BARRIER)
+            for caution in range(Caution.NO_LOOPS + (not road.unpaved)):
+                left = view.pool - set_formation(rules, view, road, bonus, die, gap, formation)
+                formation.caution = caution
+                formation.searching = (
+                    can_search and caution == Caution.WORK_EARLY and left >= rules.ability_cost[Role.DETECTOR]
+                )
+                if _try_formation(rules, view, road, formation, best) <= rules.die_sides - die:
                     return
-    if trials.badness >= _FATAL_ROLL * rules.die_sides:
-        stance.line, stance.barrier, stance.care, stance.searching = 0, NONE, Care.DUTIES_FIRST, False
-        _try(rules, view, road, stance, trials)
+    if best.penalty >= _FATAL_ROLL * rules.die_sides:
+        formation.safe_distance, formation.barrier, formation.caution, formation.searching = (
+            0,
+            NONE,
+            Caution.SAFETY_FIRST,
+            False,
+        )
+        _try_formation(rules, view, road, formation, best)
 
 
-def _try(rules: Rules, view: View, road: Road, stance: Stance, trials: Trials) -> int:
-    """Play a stance out, keep its line if it is the best yet, and return its fatal rolls."""
-    table, chart, line = spare(view), spare(road), blank(Line)
-    play_out(rules, table, chart, stance, line)
-    fatal, badness, trials.crystals = 0, -1, popcount(table.holders)
-    if table.outcome != Outcome.WIN:
-        fatal = fatal_rolls(rules, table, lifelines(table, chart))
-        badness = _FATAL_ROLL * fatal + _unreadiness(rules, view, table, chart, stance)
-    if badness < trials.badness:
-        copy(trials.line, line)
-        trials.badness = badness
+def _try_formation(rules: Rules, view: View, road: Road, formation: Formation, best: BestLine) -> int:
+    """Roll a formation out, keep its line if it is the best yet, and return its fatal rolls."""
+    state, new_road, line = spare(view), spare(road), blank(Line)
+    rollout(rules, state, new_road, formation, line)
+    fatal, penalty, best.crystals = 0, -1, popcount(state.holders)
+    if state.outcome != Outcome.WIN:
+        fatal = fatal_rolls(rules, state, crystal_paths(state, new_road))
+        penalty = _FATAL_ROLL * fatal + _penalty(rules, view, state, new_road, formation)
+    if penalty < best.penalty:
+        copy(best.line, line)
+        best.penalty = penalty
     return fatal
 
 
-def _unreadiness(rules: Rules, before: View, table: View, road: Road, stance: Stance) -> int:
+def _penalty(rules: Rules, before: View, state: View, road: Road, formation: Formation) -> int:
     """The work that a line leaves, and more if it gave something up and the next pool still doesn't win."""
-    work = work_left(rules, table, road) + idle_turns(table, next_starter(rules, table))
-    collected = popcount(table.holders) - popcount(before.holders)
+    work = ap_to_win(rules, state, road) + idle_turns(state, next_starter(rules, state))
+    collected = popcount(state.holders) - popcount(before.holders)
     if collected and work <= rules.ap_pool:
-        refill(rules, table)
-        work = work if finds_win(rules, table, road, work, blank(Line)) else rules.ap_pool + 1
+        refill(rules, state)
+        work = work if finds_win(rules, state, road, work, blank(Line)) else rules.ap_pool + 1
     if work > rules.ap_pool:
-        work += _EARLY_CRYSTAL * collected + _POST_LEFT * (not stance.rearguard)
+        work += _EARLY_CRYSTAL * collected + _SHIELD_WALKS_ON * (not formation.rearguard)
     return int(work)

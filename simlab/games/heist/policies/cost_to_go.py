@@ -1,12 +1,13 @@
-"""The crystals: where their tiles can lie, who fetches which, and so the work that a win still takes."""
+"""The heuristic cost to go: the AP that a win still takes, by where crystal tiles can lie and who fetches which."""
 
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import linked_to, open_sides
-from simlab.games.heist.policies.road import FAR, Road, level_of, trail_of
+from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, path_of
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import drop_lowest, inline, lowest, popcount
 
-SPUR = 2
+SIDE_TRIP = 2
 """The steps out to a tile beside the road and back."""
 
 
@@ -21,19 +22,19 @@ def crystals_to_fetch(view: View, road: Road) -> int:
     return int(max(0, crystals_to_lay(view, road) - view.hand_crystals))
 
 
-def work_left(rules: Rules, view: View, road: Road) -> int:
+def ap_to_win(rules: Rules, view: View, road: Road) -> int:
     """About the AP that a win takes, with no IDPD to mind and in the best turn order."""
     work = road.unpaved + detours(view, road)
     for seat in range(SEATS):
-        level = level_of(view, road, seat)
-        work += level if level < FAR else 2 * rules.ability_cost[Role.GLITCH] + rules.distance
+        distance = distance_of(view, road, seat)
+        work += distance if distance < NO_ROAD else 2 * rules.ability_cost[Role.GLITCH] + rules.distance
     to_lay = crystals_to_lay(view, road)
     if to_lay:
-        work += (1 + SPUR) * to_lay + crowding(view, road, to_lay) + _fetching(rules, view, road)
+        work += (1 + SIDE_TRIP) * to_lay + overflow_steps(view, road, to_lay) + _fetching_cost(rules, view, road)
     return int(work)
 
 
-def _fetching(rules: Rules, view: View, road: Road) -> int:
+def _fetching_cost(rules: Rules, view: View, road: Road) -> int:
     missing = crystals_to_fetch(view, road)
     if not missing:
         return 0
@@ -45,69 +46,70 @@ def _fetching(rules: Rules, view: View, road: Road) -> int:
     return int(missing * (rules.ability_cost[Role.DETECTOR] if searching else by_drawing) + (room == 0))
 
 
-def crowding(view: View, road: Road, to_lay: int) -> int:
+def overflow_steps(view: View, road: Road, to_lay: int) -> int:
     """The extra steps for the crystal tiles that GOAL has no room for."""
     extra = to_lay - popcount(open_sides(view, GOAL)) + (road.unpaved > 0)
     if extra <= 0 or road.unpaved:
-        return 2 * SPUR * max(0, extra - 1)
+        return 2 * SIDE_TRIP * max(0, extra - 1)
     takers = layers = 1 << GOAL
     for seat in range(SEATS):
-        takers |= 0 if view.holders >> seat & 1 else trail_of(view, road, seat)
+        takers |= 0 if has_bit(view.holders, seat) else path_of(view, road, seat)
         searches = view.role[seat] == Role.DETECTOR and view.deck_crystals > 0
-        layers |= trail_of(view, road, seat) if searches or view.hand_kinds[seat] >> SHAPES else 0
-    best, level, nearest = SPUR * SEATS * SEATS, 1, SEATS * SEATS
-    found = ring = view.links[GOAL] & road.home
-    while ring and level - 1 < best:
-        rest = ring
+        layers |= path_of(view, road, seat) if searches or view.hand_kinds[seat] >> SHAPES else 0
+    best, distance, nearest = SIDE_TRIP * SEATS * SEATS, 1, SEATS * SEATS
+    found = frontier = view.links[GOAL] & road.goal_region
+    while frontier and distance - 1 < best:
+        rest = frontier
         while rest:
             tile, rest = lowest(rest), drop_lowest(rest)
             if open_sides(view, tile) and tile != GOAL:
-                off_the_way = popcount(road.trail[tile] & ~takers) + popcount(road.trail[tile] & ~layers)
-                best, nearest = min(best, SPUR * off_the_way + level - 1), min(nearest, level)
-        ring = linked_to(view, ring) & road.home & ~found
-        found, level = found | ring, level + 1
-    return best + 2 * SPUR * nearest * (extra - 1)
+                off_the_way = popcount(road.path[tile] & ~takers) + popcount(road.path[tile] & ~layers)
+                best, nearest = min(best, SIDE_TRIP * off_the_way + distance - 1), min(nearest, distance)
+        frontier = linked_to(view, frontier) & road.goal_region & ~found
+        found, distance = found | frontier, distance + 1
+    return best + 2 * SIDE_TRIP * nearest * (extra - 1)
 
 
 def detours(view: View, road: Road) -> int:
     """The extra steps that the crystals on the table take, each fetched by the player who passes nearest."""
     crystals = view.crystals & road.mapped
-    near = crystals & view.links[GOAL] & ~road.chased  # everyone passes GOAL, so these need no sharing out
+    near = crystals & view.links[GOAL] & ~road.idpd_path  # everyone passes GOAL, so these need no sharing out
     wanted = SEATS - popcount(view.holders)
-    total, wanted = SPUR * min(wanted, popcount(near)), wanted - popcount(near)
+    total, wanted = SIDE_TRIP * min(wanted, popcount(near)), wanted - popcount(near)
     crystals, free = crystals & ~near, ~view.holders
     while crystals and wanted > 0:
-        trail, crystals = road.trail[lowest(crystals)], drop_lowest(crystals)
-        best, taker = FAR << 8, NONE
+        path, crystals = road.path[lowest(crystals)], drop_lowest(crystals)
+        best, taker = NO_ROAD << 8, NONE
         for seat in range(SEATS):
             tile = view.position[seat]
-            cost = popcount(trail & ~road.trail[tile]) << 8 | road.level[tile]
-            if free >> seat & road.mapped >> tile & (cost < best):
+            cost = (popcount(path & ~road.path[tile]) << 8) | road.distance[tile]  # the detour, then the tie-break
+            can_fetch = has_bit(free, seat) & has_bit(road.mapped, tile)
+            if can_fetch and cost < best:
                 best, taker = cost, seat
         if taker != NONE:
-            total += SPUR * (best >> 8)
+            total += SIDE_TRIP * (best >> 8)
             free, wanted = free & ~(1 << taker), wanted - 1
     return total
 
 
 def idle_turns(view: View, first: int) -> int:
     """The seats that are done, and must still spend AP for the turn to get from seat `first` to those that are not."""
-    idle, waiting = 0, 0
+    wasted, waiting = 0, 0
     for later in range(SEATS):
         seat = (first + later) % SEATS
-        if view.holders >> seat & 1 and view.position[seat] == GOAL:
+        if has_bit(view.holders, seat) and view.position[seat] == GOAL:
             waiting += 1
         else:
-            idle, waiting = idle + waiting, 0
-    return idle
+            wasted, waiting = wasted + waiting, 0
+    return wasted
 
 
-def lifelines(view: View, road: Road) -> int:
+def crystal_paths(view: View, road: Road) -> int:
     """The tiles that join the crystals to GOAL, unless there are crystals to spare."""
     tiles, crystals = 0, view.crystals & road.mapped
     if popcount(crystals) + popcount(view.holders) > SEATS:
         return 0
     while crystals:
-        tiles |= road.trail[lowest(crystals)]
+        tiles |= road.path[lowest(crystals)]
         crystals = drop_lowest(crystals)
     return tiles
