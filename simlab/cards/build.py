@@ -49,4 +49,7 @@ def _whatever_the_cells_hold(spec: CardSpec, tables: Tables) -> list[Problem]:
 
 
 def _filler(column: Column, end: int) -> Any:
-    return (column.numbers or column.options or ((False, True) if column.flag else ("unread", "unknown")))[end]
+    """The first (0) or last (-1) of the values that a column allows."""
+    if column.flag:
+        return (False, True)[end]
+    return (column.numbers or column.options or ("unread", "unknown"))[end]

@@ -32,10 +32,12 @@ def as_text(value: Any) -> str:
     """A value as a cell shows it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "" if value is None else f"{value:.15g}" if isinstance(value, float) else tidy(str(value))
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return "" if value is None else tidy(str(value))
 
 
-def holds(column: Column) -> str:
+def allowed_values(column: Column) -> str:
     """What a column's cells hold, in words."""
     if column.numbers:
         return f"a whole number from {column.numbers[0]} to {column.numbers[1]}"
@@ -56,12 +58,13 @@ def read_cell(column: Column, text: str) -> Any:
     """The value of a tidy cell, or a `SimlabError` with the cause and the fix."""
     if not text:
         if column.default is None:
-            wanted = f". The guide says: {column.help}" if is_text(column) else f" with {holds(column)}."
+            wanted = f". The guide says: {column.help}" if is_text(column) else f" with {allowed_values(column)}."
             raise SimlabError(f"The cell is empty. Fill it in{wanted}")
         return column.default
     if isinstance(text, Unreadable):
         raise SimlabError(str(text))
-    text = ", ".join(line.rstrip(",; ") for line in text.split("\n")) if column.listed and "\n" in text else text
+    if column.listed and "\n" in text:
+        text = ", ".join(line.rstrip(",; ") for line in text.split("\n"))
     text = text.replace("\n", " ")
     _check_text(text)
     if is_text(column):
@@ -70,10 +73,12 @@ def read_cell(column: Column, text: str) -> Any:
     if value is not None:
         return value
     if text.startswith("="):
-        raise SimlabError(f"{quoted(text)} is a formula that was saved as text. Type its value: {holds(column)}.")
+        raise SimlabError(
+            f"{quoted(text)} is a formula that was saved as text. Type its value: {allowed_values(column)}."
+        )
     guess = nearest(text, column.options or (("yes", "no") if column.flag else ()))
     hint = f" Did you mean '{guess}'?" if guess else ""
-    raise SimlabError(f"{quoted(text)} can't go here.{hint} Write {holds(column)}.")
+    raise SimlabError(f"{quoted(text)} can't go here.{hint} Write {allowed_values(column)}.")
 
 
 def accepts(column: Column, text: str) -> bool:
@@ -126,9 +131,9 @@ def _number(limits: tuple[int, int], text: str) -> int | None:
 
 
 def _word(column: Column, text: str) -> str | bool | None:
-    spellings = (fold(text), fold(_plain(text)))
+    plain = fold(_plain(text))
     if column.flag:
-        return True if spellings[1] in _YES else False if spellings[1] in _NO else None
+        return plain in _YES if plain in _YES | _NO else None
     if text in column.options:
         return str(text)
-    return next((option for option in column.options if fold(option) in spellings), None)
+    return next((option for option in column.options if fold(option) in (fold(text), plain)), None)

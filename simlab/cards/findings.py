@@ -20,7 +20,7 @@ class Findings:
         self.warnings.append(printable(f"{place}: {message}"))
 
 
-def at(source: str, number: int) -> Row:
+def row_place(source: str, number: int) -> Row:
     """The place of a row that is not a card, or not yet."""
     return Row("", {}, source, number)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from simlab.cards.cells import cell_text, holds
+from simlab.cards.cells import allowed_values, cell_text
 from simlab.cards.model import CardSet, CardSpec, Column
 from simlab.cards.sheet import Sheet
 from simlab.cards.standins import Origin, fingerprint, origin_in
@@ -41,7 +41,7 @@ def guide_rows(spec: CardSpec, cards: CardSet) -> Iterator[tuple[str, ...]]:
     for table in spec.tables:
         yield table.name, "", table.help, f"up to {table.most_rows} rows"
         for column in table.columns:
-            yield table.name, column.name, column.help, holds(column), _if_empty(column)
+            yield table.name, column.name, column.help, allowed_values(column), _if_empty(column)
     if spec.glossary:
         yield "words", "", "The words that cells may use."
     for word, meaning in spec.glossary.items():

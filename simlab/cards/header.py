@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterable
 
 from simlab.cards.cells import cell_text
-from simlab.cards.findings import Findings, at
+from simlab.cards.findings import Findings, row_place
 from simlab.cards.model import TableSpec
 from simlab.cards.sheet import Line, Sheet, Unreadable, letter
 from simlab.cards.text import quoted
 from simlab.errors import fold, nearest
 
 _TITLE_ROWS = 30
+_ALIKE = 0.8
+"""The least similarity, from 0 to 1, at which a name counts as a misspelling."""
 
 
-def slip_for(name: str, options: Iterable[str]) -> str | None:
+def misspelling_of(name: str, options: Iterable[str]) -> str | None:
     """The option that `name` is so like that it can't be taken for something else, such as a column of notes."""
     typed = fold(name)[:100]
 
@@ -22,13 +24,14 @@ def slip_for(name: str, options: Iterable[str]) -> str | None:
         wanted = fold(option)
         reordered = sorted(typed) == sorted(wanted)
         with_more_words = set(re.findall(r"[^\W_]+", typed)) >= set(wanted.split("_"))
-        return max(difflib.SequenceMatcher(None, typed, wanted).ratio(), 0.8 * (reordered or with_more_words))
+        ratio = difflib.SequenceMatcher(None, typed, wanted).ratio()
+        return max(ratio, _ALIKE) if reordered or with_more_words else ratio
 
     best = max(options, key=likeness, default=None)
-    return best if best is not None and likeness(best) >= 0.8 else None
+    return best if best is not None and likeness(best) >= _ALIKE else None
 
 
-def named(table: TableSpec, line: Line) -> list[str]:
+def columns_named(table: TableSpec, line: Line) -> list[str]:
     """The table's columns that a row names."""
     texts = {fold(text) for text in line.cells.values()}
     return [column.name for column in table.columns if fold(column.name) in texts]
@@ -36,28 +39,29 @@ def named(table: TableSpec, line: Line) -> list[str]:
 
 def find_header(table: TableSpec, sheet: Sheet) -> Line | None:
     """The first of the rows that name the most columns."""
-    best = max(sheet.lines, key=lambda line: len(named(table, line)), default=None)
-    if best and named(table, best):
+    best = max(sheet.lines, key=lambda line: len(columns_named(table, line)), default=None)
+    if best and columns_named(table, best):
         return best
     names = [column.name for column in table.columns]
     top = sheet.lines[:_TITLE_ROWS]
-    return next((line for line in top if all(slip_for(text, names) for text in line.cells.values())), None)
+    return next((line for line in top if all(misspelling_of(text, names) for text in line.cells.values())), None)
 
 
-def fit(table: TableSpec, sheet: Sheet) -> tuple[int, int] | None:
+def header_score(table: TableSpec, sheet: Sheet) -> tuple[int, int] | None:
     """How surely a sheet with some other name holds this table, or None if it doesn't."""
     # Nearly any sheet has a column called name, so a table of one column fits only a header of one cell.
     lines = [line for line in sheet.lines[:_TITLE_ROWS] if len(table.columns) > 1 or len(line.cells) == 1]
-    found = max((named(table, line) for line in lines), key=len, default=[])
+    found = max((columns_named(table, line) for line in lines), key=len, default=[])
     needed = {column.name for column in table.columns if column.default is None}
-    if len(found) < min(2, len(table.columns)) or (not needed <= set(found) and 2 * len(found) <= len(table.columns)):
+    has_needed, has_most = needed <= set(found), 2 * len(found) > len(table.columns)
+    if len(found) < min(2, len(table.columns)) or not (has_needed or has_most):
         return None
     return len(found), len(found) - len(table.columns)
 
 
 def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Findings) -> dict[str, int]:
     """Where each of the table's columns is. A misspelt one is a problem, and is found all the same."""
-    here = at(sheet.source, header.number)
+    here = row_place(sheet.source, header.number)
     names = {fold(column.name): column.name for column in table.columns}
     places: dict[str, int] = {}
     others: dict[int, str] = {}
@@ -71,7 +75,7 @@ def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Finding
             both = f"Columns {letter(places[name])} and {letter(place)} are both called '{name}'"
             findings.problems.add(here, name, f"{both}. Delete one, or give it another name.")
     for place, text in list(others.items()):
-        if meant := slip_for(text, [name for name in names.values() if name not in places]):
+        if meant := misspelling_of(text, [name for name in names.values() if name not in places]):
             fix = f"If not, add a column '{meant}' as well."
             findings.problems.add(here, letter(place), f"Unknown column {quoted(text)}. Did you mean '{meant}'? {fix}")
             places[meant] = place

@@ -11,7 +11,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from simlab.cards import guide
-from simlab.cards.cells import holds
+from simlab.cards.cells import allowed_values
 from simlab.cards.model import Column, TableSpec
 from simlab.cards.sheet import letter
 
@@ -88,7 +88,7 @@ def _rule(column: Column) -> DataValidation | None:
         return None
     # A warning and not a refusal, since a list minds letter case and simlab doesn't.
     rule.allow_blank, rule.showErrorMessage, rule.errorStyle = True, True, "warning"
-    rule.error = textwrap.shorten(f"This column holds {holds(column)}.", _LONGEST_PROMPT)
+    rule.error = textwrap.shorten(f"This column holds {allowed_values(column)}.", _LONGEST_PROMPT)
     return rule
 
 

@@ -12,7 +12,7 @@ from simlab.cards.cells import cell_text
 from simlab.cards.delimited import read_delimited
 from simlab.cards.findings import Findings, in_words, listing
 from simlab.cards.model import CardSet, CardSpec, Row, TableSpec
-from simlab.cards.rows import fits, read_row, read_rows
+from simlab.cards.rows import read_row, read_rows, within_row_limit
 from simlab.cards.sources import find_tables, header_names
 from simlab.cards.standins import Origin, fingerprint, origin_by_content
 from simlab.cards.text import printable, quoted
@@ -95,7 +95,7 @@ def _from_cells(spec: CardSpec, name: str, given: Mapping[str, Sequence[Mapping[
         names = {key: lookup(f"column of {table.name}", key, columns) for key in {key for row in rows for key in row}}
         texts = [{names[key]: cell_text(columns[names[key]], cell) for key, cell in row.items()} for row in rows]
         tables[table.name] = None
-        if fits(table, table.name, len(rows), findings):
+        if within_row_limit(table, table.name, len(rows), findings):
             tables[table.name] = [read_row(table, row, table.name, n, findings) for n, row in enumerate(texts, 2)]
     return _assemble(spec, name, tables, {table: table for table in tables}, findings)
 
@@ -134,7 +134,7 @@ def _not_there(spec: CardSpec, name: str, path: Path) -> SimlabError:
     file = nearest(path.name, beside)
     guess = nearest(name, spec.sets) or (file and beside[file])
     hint = f" Did you mean '{guess}'?" if guess else ""
-    own = ", ".join([*spec.sets, *["random:SEED"] * bool(spec.generate)])
+    own = ", ".join([*spec.sets, "random:SEED"] if spec.generate else spec.sets)
     return SimlabError(
         f"There is no card set, file or folder '{name}'.{hint} "
         f"Give the path of a workbook or a folder of CSV files, or one of: {own}."

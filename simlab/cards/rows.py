@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from simlab.cards.cells import accepts, is_text, read_cell, says_no
-from simlab.cards.findings import Findings, at
-from simlab.cards.header import find_columns, find_header, named
+from simlab.cards.findings import Findings, row_place
+from simlab.cards.header import columns_named, find_columns, find_header
 from simlab.cards.model import Row, TableSpec
 from simlab.cards.sheet import Line, Merged, Sheet, letter, rows_in_words
 from simlab.cards.text import quoted
@@ -31,7 +31,7 @@ def read_rows(table: TableSpec, sheet: Sheet, findings: Findings) -> list[Row] |
     reader = _Reader(table, sheet, header, places, findings)
     reader.check_above()
     lines = reader.card_lines()
-    if not fits(table, sheet.source, len(lines), findings):
+    if not within_row_limit(table, sheet.source, len(lines), findings):
         return None
     reader.check_widths(lines)
     reader.check_totals(lines)
@@ -45,7 +45,7 @@ def read_rows(table: TableSpec, sheet: Sheet, findings: Findings) -> list[Row] |
     return None if any(name in missing for name in table.title) else rows
 
 
-def fits(table: TableSpec, source: str, count: int, findings: Findings) -> bool:
+def within_row_limit(table: TableSpec, source: str, count: int, findings: Findings) -> bool:
     if count > table.most_rows:
         cause = f"There are {count:,} rows of {table.name}, and the limit is {table.most_rows:,}"
         findings.problems.add(source, "", f"{cause}. Delete {count - table.most_rows:,} or more.")
@@ -76,7 +76,7 @@ class _Reader:
         return {name: line.cells[place] for name, place in self.places.items() if place in line.cells}
 
     def refuse(self, line: Line, message: str) -> None:
-        self.findings.problems.add(at(self.sheet.source, line.number), "", message)
+        self.findings.problems.add(row_place(self.sheet.source, line.number), "", message)
 
     def warn(self, lines: Sequence[Line], message: str) -> None:
         if lines:
@@ -101,7 +101,7 @@ class _Reader:
             own = {name: text for name, text in self.texts(line).items() if not isinstance(text, Merged)}
             if not own:
                 notes.append(line)
-            elif len(own) > 1 and len(named(self.table, line)) == len(self.places):
+            elif len(own) > 1 and len(columns_named(self.table, line)) == len(self.places):
                 headers.append(line)
             elif not self._is_unticked(own):
                 cards.append(line)
@@ -158,8 +158,7 @@ class _Reader:
 
 def _is_sum(cards: Sequence[Line], last: Line, place: int) -> bool:
     try:
-        return place in last.cells and sum(float(line.cells.get(place, 0)) for line in cards) == float(
-            last.cells[place]
-        )
+        total = sum(float(line.cells.get(place, 0)) for line in cards)
+        return place in last.cells and total == float(last.cells[place])
     except ValueError:
         return False

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from simlab.cards import guide
 from simlab.cards.cells import tidy
 from simlab.cards.delimited import SUFFIXES, read_delimited
 from simlab.cards.findings import Findings
-from simlab.cards.header import fit, slip_for
+from simlab.cards.header import header_score, misspelling_of
 from simlab.cards.model import CardSpec
 from simlab.cards.sheet import Sheet
 from simlab.cards.text import quoted
@@ -37,6 +38,15 @@ class Found:
     sheets: dict[str, Sheet | None] = field(default_factory=dict)
     """By table. None stands for one that is there and can't be read."""
     origins: guide.Origins = field(default_factory=dict)
+
+
+class _Guess(NamedTuple):
+    """A file or sheet with some other name that seems to hold a table."""
+
+    part: Part
+    table: str
+    sheet: Sheet | None
+    fits_no_other: bool
 
 
 def header_names(spec: CardSpec) -> set[str]:
@@ -133,16 +143,16 @@ def _place_others(spec: CardSpec, path: Path, others: list[Part], found: Found, 
     if not missing:
         return others
     alone = len(others) == 1 and not found.sheets
-    guesses = []
+    guesses: list[_Guess] = []
     for part in others:
         sheet = part.read() if alone else _read(part, Findings())
         fitting = _tables_by_columns(spec, sheet) if sheet else []
-        alike = slip_for(part.name, fitting) or nearest(part.name, fitting)
-        name = alike or next((name for name in fitting if name in missing), None) or slip_for(part.name, missing)
+        alike = misspelling_of(part.name, fitting) or nearest(part.name, fitting)
+        name = alike or next((name for name in fitting if name in missing), None) or misspelling_of(part.name, missing)
         if name in missing:
-            guesses.append((part, name, sheet, fitting == [name]))
+            guesses.append(_Guess(part, name, sheet, fits_no_other=fitting == [name]))
     # With nothing else that could be meant, the columns are enough: a file of any name, or a new workbook's Sheet1.
-    sure = len(guesses) == 1 and not found.sheets and guesses[0][3]
+    sure = len(guesses) == 1 and not found.sheets and guesses[0].fits_no_other
     for part, name, sheet, _ in guesses:
         found.sheets.setdefault(name, sheet)
         if sure:
@@ -150,12 +160,12 @@ def _place_others(spec: CardSpec, path: Path, others: list[Part], found: Found, 
         else:
             fix = f"If so, rename it. If not, take it out, or add the table {name} as well."
             findings.problems.add(str(path), "", f"Unknown table {quoted(part.shown)}. Did you mean '{name}'? {fix}")
-    return [part for part in others if all(part is not guess[0] for guess in guesses)]
+    return [part for part in others if all(part is not guess.part for guess in guesses)]
 
 
 def _tables_by_columns(spec: CardSpec, sheet: Sheet) -> list[str]:
     """The tables that fit best. Two tables may have the same columns."""
-    fits = {table.name: score for table in spec.tables if (score := fit(table, sheet))}
+    fits = {table.name: score for table in spec.tables if (score := header_score(table, sheet))}
     return [name for name, score in fits.items() if score == max(fits.values())]
 
 

@@ -18,7 +18,9 @@ class Origin(StrEnum):
 
 
 def origin_in(cards: CardSet, table: str) -> Origin:
-    return Origin.STANDIN if table in cards.standin else Origin.EDITED if table in cards.edited else Origin.OWN
+    if table in cards.standin:
+        return Origin.STANDIN
+    return Origin.EDITED if table in cards.edited else Origin.OWN
 
 
 def origin_by_content(rows: Sequence[Row], shipped: Sequence[Sequence[Row]]) -> Origin:

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import numbers
 import re
 import stat
@@ -119,7 +120,7 @@ def _field(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).lower()
     if isinstance(value, numbers.Number):
-        return str(value) if value == value else ""
+        return "" if isinstance(value, float) and math.isnan(value) else str(value)
     text = _plain_lines(str(value))
     return "'" + text if _FORMULA.match(text) else text
 
