@@ -1,8 +1,10 @@
 """Everything that a game or a policy is written with. The built-in games use this and nothing else of the engine."""
 
 from simlab.cards.model import CardSpec, Column, Problems, Row, TableSpec
-from simlab.engine.game import Game, Policy, Scene, Turn
+from simlab.engine.dependencies import inline
+from simlab.engine.game import Game, Scene
 from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, move_set, next_move, nth_move
+from simlab.engine.policy import Policy, Turn
 from simlab.engine.primitives import (
     ask,
     blank,
@@ -17,7 +19,6 @@ from simlab.engine.primitives import (
     spare,
     wrapping_add,
 )
-from simlab.engine.reach import inline
 from simlab.engine.records import Record, flag, float64, int8, int16, int32, int64, nested
 from simlab.engine.settings import Choice, Knob, Names, Ruling, Switches
 from simlab.engine.state import Outcome, Rules, View, crown, finish, tell

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simlab.engine.compiler.kernel import run_at
+from simlab.engine.calling import run_kernel
 from simlab.engine.program import Program, Workspace
 from simlab.engine.stepper import FaultError
 from simlab.engine.variant import Variant
@@ -23,7 +23,7 @@ def play_batch(
     program.seat(variant, workspace)
     job = workspace.job
     job.seed, job.index, job.stop, job.row = seed, start, stop, rows.ctypes.data
-    if code := run_at(program.play, job, workspace.turn):
+    if code := run_kernel(program.play, job, workspace.turn):
         raise FaultError(code)
     if bytes(workspace.turn.rules) != variant.rules:
         raise SimlabError(

@@ -1,4 +1,4 @@
-"""What a game and a policy are."""
+"""What a game is."""
 
 from __future__ import annotations
 
@@ -10,66 +10,13 @@ from xml.etree.ElementTree import Element
 
 from simlab.cards.model import CardSpec
 from simlab.engine import state
-from simlab.engine.moves import any_move, move_set
+from simlab.engine.moves import move_set
+from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
 from simlab.engine.records import Record, float64, int32, int64, make_record, nested
 from simlab.engine.settings import MISTAKE_RATE, Knob, Names, Setting
+from simlab.engine.state import BASE_COLUMNS
 from simlab.engine.streams import stream
-
-NOTES = 16
-MOST_COLUMNS = 256
-BASE_COLUMNS = ("outcome", "cause", "winners", "length", "decisions")
-
-
-class Turn(Record):
-    """All that a policy gets. Each game has its own subclass, with these fields."""
-
-    view: Any
-    """What the table can see. A policy reads it and never changes it."""
-    moves: Any
-    """The legal moves."""
-    rng: Any
-    """The policy's own random stream."""
-    intended: Any
-    """In a game's `mistake` function, the move that the policy chose."""
-    notes: Any
-    """Whole numbers that a user's policy keeps for this seat between decisions; zero at the start of each game."""
-    table_notes: Any
-    """The same, shared by all the seats."""
-    memory: Any
-    """The record that the game's own policies keep between decisions; zero at the start of each game."""
-    delegates: Any
-    """Where `ask` finds the game's policies."""
-    rules: Any
-    """The settings and the cards."""
-    scratch: Any
-    """Working space for a search. It is never cleared, so write each part before reading it."""
-
-
-@dataclass(frozen=True)
-class Policy:
-    """A way to play: `choose(turn)` returns a legal move."""
-
-    name: str
-    choose: Callable[[Any], int]
-    help: str = ""
-    cost: float = 1
-    """Roughly how long its games take, with the default policy's as 1. An audit plays fewer games of a costly one."""
-    peek: Callable[[Any, Any], None] | None = None
-    """`peek(turn, hidden)` runs before each choice. A policy that has one is labelled as cheating wherever it shows."""
-
-    file: str = field(default="", repr=False)
-    """The engine's own: the file that a user's policy was loaded from."""
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} (cheating)" if self.peek else self.name
-
-
-def _choose_at_random(turn: Turn) -> int:
-    return any_move(turn.moves, turn.rng)
-
-
-RANDOM = Policy("random", _choose_at_random, "Any legal move, each as likely as the next.")
+from simlab.engine.validate import validate
 
 
 @dataclass(frozen=True)
@@ -151,8 +98,6 @@ class Game:
     """The engine's own: the file that a user's game was loaded from, as the user named it."""
 
     def __post_init__(self) -> None:
-        from simlab.engine.validate import validate
-
         validate(self)
 
     @cached_property

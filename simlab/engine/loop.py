@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simlab.engine.game import BASE_COLUMNS, NOTES, Game, Turn
+from simlab.engine.dependencies import inline
+from simlab.engine.game import Game
 from simlab.engine.moves import allows, any_move, count_moves, next_move, nth_move
-from simlab.engine.primitives import at, call, clear, copy, place, same, spare, whole
-from simlab.engine.reach import inline
-from simlab.engine.records import Record, flag, float64, int32, int64, make_record, nested
-from simlab.engine.state import MOST_SEATS, Outcome, finish
+from simlab.engine.policy import NOTES, Turn
+from simlab.engine.primitives import address_of, as_move, call_kernel, clear, copy, record_at, same, spare
+from simlab.engine.records import Record, dtype_of, flag, float64, int32, int64, make_record, nested
+from simlab.engine.state import BASE_COLUMNS, MOST_SEATS, Outcome, finish
 from simlab.engine.streams import Stream, below, game_key, mix, name_key, stream, streams_in, uniform
 
 _POLICY_STREAM = name_key("policy")
@@ -35,18 +36,20 @@ class Fault(IntEnum):
     BAD_ENDING = 5
 
 
-class Order(IntEnum):
+class Command(IntEnum):
     """The single steps of a replay."""
 
     BEGIN = 0
     LIST_MOVES = 1
     STEP = 2
-    RECORD = 3
+    WRITE_ROW = 3
     RESHUFFLE = 4
     RESET = 5
 
 
 class Halt(Record):
+    """A flag that another thread raises to stop the loop."""
+
     raised = int64()
 
 
@@ -69,17 +72,17 @@ class Job(Record):
     mistake = int64(doc="The address of the game's way of making mistakes.")
     mistake_rate = float64()
     mistakes = stream()
-    order = int64()
+    command = int64(doc="The `Command` that `execute` is to carry out.")
     move = int64(doc="The move to play in a replay, or the one that was refused.")
     keeps_notes = flag(doc="Whether a user's policy is at the table.")
     notes = nested(_Notes, MOST_SEATS, doc="Each seat's notes, which it finds in the turn while it decides.")
 
 
-class Entries(NamedTuple):
+class EntryPoints(NamedTuple):
     """A game's kernels, uncompiled. Each takes the job and the turn."""
 
     play: Callable[[Job, Any], int]
-    obey: Callable[[Job, Any], int]
+    execute: Callable[[Job, Any], int]
 
 
 @inline
@@ -103,8 +106,8 @@ def _decide(job: Job, turn: Turn, hidden: Record) -> int:
         if job.keeps_notes:
             copy(turn.notes, job.notes[seat].numbers)
         if job.peek[seat]:
-            call(job.peek[seat], turn, hidden)
-        move = call(job.choose[seat], turn, turn)
+            call_kernel(job.peek[seat], turn, hidden)
+        move = call_kernel(job.choose[seat], turn, turn)
         if job.keeps_notes:
             copy(job.notes[seat].numbers, turn.notes)
     if (
@@ -114,7 +117,7 @@ def _decide(job: Job, turn: Turn, hidden: Record) -> int:
         and count_moves(turn.moves) > 1
     ):
         turn.intended = move
-        move = call(job.mistake, turn, turn)
+        move = call_kernel(job.mistake, turn, turn)
     if not allows(turn.moves, move):
         job.move = move
         return -Fault.ILLEGAL_MOVE
@@ -146,15 +149,15 @@ def _nothing(rules: Any, view: Any, hidden: Any, other: Any) -> None:
     pass
 
 
-def entries(game: Game) -> Entries:
+def entry_points(game: Game) -> EntryPoints:
     """The loop, bound to one game's rules."""
     setup, legal, step = game.setup or _no_setup, game.legal, game.step
     measure, reshuffle = game.measure or _nothing, game.reshuffle or _nothing
     hidden_record, row_record, max_decisions = game.hidden, game.row_record, game.max_decisions
     counters = make_record("Counters", {"columns": int32(len(game.columns))})
-    row_size, counts_actions = row_record._dtype.itemsize, bool(game.actions)
+    row_size, counts_actions = dtype_of(row_record).itemsize, bool(game.actions)
     cooperative = bool(game.cooperative)
-    small = game.view._dtype.itemsize <= _FITS_IN_REGISTERS
+    small = dtype_of(game.view).itemsize <= _FITS_IN_REGISTERS
     streams = np.array(streams_in(game.hidden), np.int64).reshape(-1, 2)
     known_cause = np.isin(np.arange(128), [0, *game.cause_names])
     column_of = np.zeros((game.moves + 63) // 64 * 64, np.int16)
@@ -163,7 +166,7 @@ def entries(game: Game) -> Entries:
 
     def seed_streams(hidden: Record, key: int) -> None:
         for i in range(len(streams)):
-            at(place(hidden) + streams[i, 0], Stream).state = mix(key ^ streams[i, 1])
+            record_at(address_of(hidden) + streams[i, 0], Stream).state = mix(key ^ streams[i, 1])
 
     def reset(job: Job, turn: Turn, hidden: Record) -> None:
         clear(turn.view)
@@ -174,7 +177,7 @@ def entries(game: Game) -> Entries:
                 clear(job.notes[seat])
         clear(turn.memory)
         clear(hidden)
-        clear(at(job.row, row_record))
+        clear(record_at(job.row, row_record))
         turn.intended = 0
         key = game_key(job.seed, job.index)
         turn.rng.state = mix(key ^ _POLICY_STREAM)
@@ -185,15 +188,15 @@ def entries(game: Game) -> Entries:
     def advance(rules: Any, view: Any, hidden: Record, row: Any, move: int) -> None:
         row.decisions += 1
         if counts_actions and column_of[move]:
-            at(place(row), counters).columns[column_of[move]] += 1
+            record_at(address_of(row), counters).columns[column_of[move]] += 1
         step(rules, view, hidden, move)
         if row.decisions == max_decisions and view.outcome == Outcome.PLAYING:
             finish(view, Outcome.TIMEOUT)
 
-    def record(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
+    def write_row(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
         view = turn.view
         known = 0 < view.outcome <= Outcome.TIMEOUT and view.cause >= 0 and known_cause[view.cause]
-        if not known or view.length < 0 or view.winners >= 1 << job.seats:
+        if not known or view.length < 0 or view.winners >= (1 << job.seats):
             return -Fault.BAD_ENDING
         measure(turn.rules, view, hidden, row)
         row.outcome = view.outcome
@@ -204,7 +207,7 @@ def entries(game: Game) -> Entries:
 
     def play_out(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
         while turn.view.outcome == Outcome.PLAYING:
-            if at(job.halt, Halt).raised:
+            if record_at(job.halt, Halt).raised:
                 return -Fault.HALTED
             clear(turn.moves)
             legal(turn.rules, turn.view, turn.moves)
@@ -225,47 +228,47 @@ def entries(game: Game) -> Entries:
                 return fault
             advance(turn.rules, view, hidden, row, any_move(moves, rng))
         copy(turn.view, view)
-        return -Fault.HALTED if at(job.halt, Halt).raised else 0
+        return -Fault.HALTED if record_at(job.halt, Halt).raised else 0
 
     def play(job: Job, turn: Turn) -> int:
-        hidden = at(job.hidden, hidden_record)
+        hidden = record_at(job.hidden, hidden_record)
         at_random = small and not job.mistake
         for seat in range(job.seats):
             at_random = at_random and job.choose[seat] == AT_RANDOM
         while job.index < job.stop:
-            row = at(job.row, row_record)
+            row = record_at(job.row, row_record)
             reset(job, turn, hidden)
             setup(turn.rules, turn.view, hidden)
             fault = play_out_at_random(job, turn, hidden, row) if at_random else play_out(job, turn, hidden, row)
-            fault = fault or record(job, turn, hidden, row)
+            fault = fault or write_row(job, turn, hidden, row)
             if fault:
                 return fault
             job.index += 1
             job.row += row_size
         return 0
 
-    def obey(job: Job, turn: Turn) -> int:
-        hidden, row = at(job.hidden, hidden_record), at(job.row, row_record)
-        if job.order == Order.RESET:
+    def execute(job: Job, turn: Turn) -> int:
+        hidden, row = record_at(job.hidden, hidden_record), record_at(job.row, row_record)
+        if job.command == Command.RESET:
             reset(job, turn, hidden)
-        elif job.order == Order.BEGIN:
+        elif job.command == Command.BEGIN:
             reset(job, turn, hidden)
             setup(turn.rules, turn.view, hidden)
-        elif job.order == Order.LIST_MOVES:
+        elif job.command == Command.LIST_MOVES:
             clear(turn.moves)
             legal(turn.rules, turn.view, turn.moves)
-        elif job.order == Order.STEP:
+        elif job.command == Command.STEP:
             advance(turn.rules, turn.view, hidden, row, job.move)
-        elif job.order == Order.RESHUFFLE:
+        elif job.command == Command.RESHUFFLE:
             source = spare(turn.rng)
             source.state = mix(job.move)
             reshuffle(turn.rules, turn.view, hidden, source)
             seed_streams(hidden, source.state)
         else:
-            return record(job, turn, hidden, row)
+            return write_row(job, turn, hidden, row)
         return 0
 
-    return Entries(play, obey)
+    return EntryPoints(play, execute)
 
 
 def decide_entry(game: Game) -> Callable[[Job, Any], int]:
@@ -273,7 +276,7 @@ def decide_entry(game: Game) -> Callable[[Job, Any], int]:
     hidden_record = game.hidden
 
     def decide(job: Job, turn: Turn) -> int:
-        return _decide(job, turn, at(job.hidden, hidden_record))
+        return _decide(job, turn, record_at(job.hidden, hidden_record))
 
     return decide
 
@@ -282,11 +285,11 @@ def policy_entry(choose: Callable[[Any], int], guarded: bool) -> Callable[[Any, 
     """A policy as a kernel. A user's is `guarded`: a policy that changed the view would change the game."""
 
     def plain(turn: Turn, _: Turn) -> int:
-        return whole(choose(turn))
+        return as_move(choose(turn))
 
     def watched(turn: Turn, _: Turn) -> int:
         view, moves = spare(turn.view), spare(turn.moves)
-        move = whole(choose(turn))
+        move = as_move(choose(turn))
         if not (same(view, turn.view) and same(moves, turn.moves)):
             raise RuntimeError("a policy must not change turn.view or turn.moves; try things on spare(turn.view)")
         return move

@@ -1,4 +1,7 @@
-"""The set of legal moves. A move is a whole number, and the set has one bit for each."""
+"""The set of legal moves. A move is a whole number, and the set has one bit for each.
+
+Move m is bit m % 64 of word m // 64, written `m & 63` and `m >> 6`.
+"""
 
 from typing import Any
 
@@ -32,7 +35,8 @@ def allow_bits(moves: Any, first: int, bits: int) -> None:
 
 def allows(moves: Any, move: int) -> bool:
     """Whether a move is legal."""
-    return 0 <= move < 64 * len(moves.words) and (moves.words[move >> 6] >> (move & 63)) & 1 == 1
+    word, bit = move >> 6, move & 63
+    return 0 <= word < len(moves.words) and ((moves.words[word] >> bit) & 1) == 1
 
 
 def count_moves(moves: Any) -> int:

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from simlab.engine.records import Record, address_of, wrap64
+from simlab.engine.calling import run_kernel
+from simlab.engine.records import Record, data_of, dtype_of, wrap64
 
 R = TypeVar("R", bound=Record)
 
@@ -69,12 +70,12 @@ def high_product(a: int, b: int) -> int:
 
 def clear(target: Any) -> None:
     """Set a whole record, or a whole array field, to zeros."""
-    target._data[...] = np.zeros((), target._data.dtype)
+    data_of(target)[...] = np.zeros((), data_of(target).dtype)
 
 
 def copy(target: Any, source: Any) -> None:
     """Overwrite a record, or an array field, with another of the same kind."""
-    target._data[...] = source._data
+    data_of(target)[...] = data_of(source)
 
 
 def same(a: R, b: R) -> bool:
@@ -92,31 +93,30 @@ def blank(kind: type[R]) -> R:
     return kind()
 
 
-def at(address: int, kind: type[R]) -> R:
+def record_at(address: int, kind: type[R]) -> R:
     """The record that lies at `address`."""
-    buffer = (ctypes.c_char * kind._dtype.itemsize).from_address(address)
-    return kind(np.frombuffer(memoryview(buffer), kind._dtype).reshape(()))
+    buffer = (ctypes.c_char * dtype_of(kind).itemsize).from_address(address)
+    return kind(np.frombuffer(memoryview(buffer), dtype_of(kind)).reshape(()))
 
 
-def place(record: Record) -> int:
+def address_of(record: Record) -> int:
     """The address of `record`."""
-    return address_of(record)
+    address: int = data_of(record).ctypes.data
+    return address
 
 
-def whole(value: Any) -> int:
+def as_move(value: Any) -> int:
     """`value`, which has to be a whole number: a policy's 2.5 must not become move 2."""
     if not isinstance(value, int | np.integer):
         raise TypeError(f"a policy must return a move, which is a whole number, not {value!r}")
     return int(value)
 
 
-def call(address: int, first: Record, second: Record) -> int:
+def call_kernel(address: int, first: Record, second: Record) -> int:
     """Run the kernel of two records that lies at `address`."""
-    from simlab.engine.compiler.kernel import run_at
-
-    return run_at(address, first, second)
+    return run_kernel(address, first, second)
 
 
 def ask(turn: Any, policy: str) -> int:
     """The move that one of the game's own policies would make. Give its name in quotes: `ask(turn, "skilled")`."""
-    return call(getattr(turn.delegates, policy), turn, turn)
+    return call_kernel(getattr(turn.delegates, policy), turn, turn)

@@ -1,4 +1,4 @@
-"""A program: the compiled policies of one table, and the memory in which one thread plays."""
+"""A program: a game's compiled rules and policies. A workspace: the memory in which one thread plays."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
-from simlab.engine import loop, reach
-from simlab.engine.compiler.kernel import compile_kernel
-from simlab.engine.game import RANDOM, Game, Policy
+from simlab.engine import dependencies, loop
+from simlab.engine.compiler import compile_kernel
+from simlab.engine.game import Game
 from simlab.engine.origin import is_ours
-from simlab.engine.primitives import ask
-from simlab.engine.records import address_of, load_bytes
+from simlab.engine.policy import RANDOM, Policy
+from simlab.engine.primitives import address_of, ask
+from simlab.engine.records import load_bytes
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 
@@ -26,8 +27,8 @@ class Program:
     def __init__(self, game: Game, checked: bool = False) -> None:
         self.game = game
         self._checked = checked
-        self._entries = loop.entries(game)
-        self._fingerprints = reach.Fingerprints()
+        self._entry_points = loop.entry_points(game)
+        self._fingerprints = dependencies.Fingerprints()
         self._addresses: dict[Any, int] = {}
         self._asked: dict[Any, list[Policy]] = {}
 
@@ -36,11 +37,11 @@ class Program:
 
     @functools.cached_property
     def play(self) -> int:
-        return self._kernel(self._entries.play, f"the rules of {self.game.name}")
+        return self._kernel(self._entry_points.play, f"the rules of {self.game.name}")
 
     @functools.cached_property
-    def obey(self) -> int:
-        return self._kernel(self._entries.obey, f"the rules of {self.game.name} for replays", checked=True)
+    def execute(self) -> int:
+        return self._kernel(self._entry_points.execute, f"the rules of {self.game.name} for replays", checked=True)
 
     @functools.cached_property
     def decide(self) -> int:
@@ -66,9 +67,9 @@ class Program:
         """The policies that a function may `ask`, directly or not: those whose names stand in its code."""
         if choose not in self._asked:
             self._asked[choose] = []
-            fingerprints = reach.Fingerprints()
+            fingerprints = dependencies.Fingerprints()
             if not is_ours(choose):
-                fingerprints.of(reach.source_function(choose))
+                fingerprints.of(dependencies.source_function(choose))
             named = fingerprints.strings if ask in fingerprints.functions else set()
             direct = [other for name, other in self.game.ladder.items() if name in named and not other.peek]
             found = [*direct, *(further for other in direct for further in self._delegates(other.choose))]
@@ -91,8 +92,12 @@ class Program:
     def fingerprint(self, variant: Variant) -> str:
         """Stands for all the code that decides the variant's games."""
         policies = (*variant.policies, *self._asked_in(variant))
-        parts = [self._entries.play, *self._mistakes(variant), *(part for p in policies for part in (p.choose, p.peek))]
-        prints = [self._fingerprints.of(source) for part in parts if (source := reach.source_function(part))]
+        parts = [
+            self._entry_points.play,
+            *self._mistakes(variant),
+            *(part for p in policies for part in (p.choose, p.peek)),
+        ]
+        prints = [self._fingerprints.of(source) for part in parts if (source := dependencies.source_function(part))]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:

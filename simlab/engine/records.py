@@ -45,19 +45,19 @@ class Field:
 
 def _read(data: np.ndarray, record: type[Record] | None) -> Any:
     if data.ndim:
-        return Cells(data, record)
+        return FieldArray(data, record)
     return record(data) if record else data.item()
 
 
 def _write(data: np.ndarray, value: Any) -> None:
-    if isinstance(value, Record | Cells):
+    if isinstance(value, Record | FieldArray):
         value = value._data
     elif isinstance(value, int):
         value = wrap64(value)
     data[...] = value
 
 
-class Cells:
+class FieldArray:
     """An array field, seen from Python."""
 
     def __init__(self, data: np.ndarray, record: type[Record] | None) -> None:
@@ -133,9 +133,19 @@ def load_bytes(record: Record, data: bytes) -> None:
     _raw(record)[:] = np.frombuffer(data, np.uint8)
 
 
-def address_of(record: Record) -> int:
-    address: int = record._data.ctypes.data
-    return address
+def fields_of(record: Record | type[Record]) -> Mapping[str, Field]:
+    """A record's fields by name. This and the next two are functions because all attribute names are the user's."""
+    return record._fields
+
+
+def dtype_of(record: Record | type[Record]) -> np.dtype[Any]:
+    """A record's layout."""
+    return record._dtype
+
+
+def data_of(part: Record | FieldArray) -> np.ndarray:
+    """The live NumPy array behind a record or an array field."""
+    return part._data
 
 
 def make_record(name: str, fields: Mapping[str, Any], base: type[Record] = Record) -> Any:

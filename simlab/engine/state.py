@@ -2,11 +2,14 @@
 
 from enum import IntEnum
 
-from simlab.engine.primitives import at
+from simlab.engine.primitives import record_at
 from simlab.engine.records import Record, int8, int32, int64
 
 MOST_SEATS = 16
 MOST_EVENTS = 65_536
+MOST_COLUMNS = 256
+BASE_COLUMNS = ("outcome", "cause", "winners", "length", "decisions")
+"""The first columns of every game's row."""
 
 
 class Outcome(IntEnum):
@@ -56,7 +59,7 @@ class EventLog(Record):
 def tell(rules: Rules, kind: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
     """Note that something happened, for a replay to narrate. Outside a replay it does nothing."""
     if rules.event_log:
-        _append(at(rules.event_log, EventLog), kind, a, b, c, d)
+        _append(record_at(rules.event_log, EventLog), kind, a, b, c, d)
 
 
 def _append(log: EventLog, kind: int, a: int, b: int, c: int, d: int) -> None:

@@ -1,4 +1,4 @@
-"""A table: one game, played a step at a time from Python, on the compiled rules with bounds checks on."""
+"""A stepper: one game, played a step at a time from Python, on the compiled rules with bounds checks on."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import copy
 import functools
 from typing import Any
 
-from simlab.engine.compiler.kernel import run_at
+from simlab.engine.calling import run_kernel
 from simlab.engine.game import Game, Scene
-from simlab.engine.loop import Fault, Order
+from simlab.engine.loop import Command, Fault
 from simlab.engine.moves import allows
+from simlab.engine.primitives import address_of
 from simlab.engine.program import Program, Workspace
-from simlab.engine.records import address_of, load_bytes
+from simlab.engine.records import load_bytes
 from simlab.engine.state import EventLog, Outcome
 from simlab.engine.variant import Variant
 
@@ -32,7 +33,7 @@ def _shipped_program(game: Game) -> Program:
 class Stepper:
     """Game `index` of the run with `seed`, set up and waiting for its first decision.
 
-    `rules`, `view` and `hidden` are the live records. Tables share one `Program` for a game unless given their own.
+    `rules`, `view` and `hidden` are the live records. Steppers share one `Program` for a game unless given their own.
     """
 
     def __init__(
@@ -53,22 +54,22 @@ class Stepper:
 
     def reset(self) -> None:
         """Go back to zeroed records and fresh streams, as `setup` finds them."""
-        self._obey(Order.RESET)
+        self._execute(Command.RESET)
 
     def begin(self) -> None:
-        self._narrated(Order.BEGIN)
+        self._execute_and_log(Command.BEGIN)
 
-    def _obey(self, order: Order) -> None:
-        self.workspace.job.order = order
-        if code := run_at(self._program.obey, self.workspace.job, self.workspace.turn):
+    def _execute(self, command: Command) -> None:
+        self.workspace.job.command = command
+        if code := run_kernel(self._program.execute, self.workspace.job, self.workspace.turn):
             raise FaultError(code)
 
-    def _narrated(self, order: Order) -> None:
+    def _execute_and_log(self, command: Command) -> None:
         # The log is attached for the real step alone: what a search imagines is not told.
         self._log.count = 0
         self.rules.event_log = address_of(self._log)
         try:
-            self._obey(order)
+            self._execute(command)
         finally:
             self.rules.event_log = 0
 
@@ -78,9 +79,9 @@ class Stepper:
 
     def legal(self) -> list[int]:
         """The legal moves, in order."""
-        self._obey(Order.LIST_MOVES)
+        self._execute(Command.LIST_MOVES)
         words = enumerate(self.workspace.turn.moves.words.tolist())
-        return [64 * i + bit for i, word in words if word for bit in range(64) if word >> bit & 1]
+        return [64 * i + bit for i, word in words if word for bit in range(64) if (word >> bit) & 1]
 
     def choose(self) -> int:
         """The move that the seat's policy makes, mistakes included, exactly as in a run."""
@@ -89,27 +90,27 @@ class Stepper:
             self._program.seat(self.variant, self.workspace)
             load_bytes(self.rules, edited)
             self._seated = True
-        self._obey(Order.LIST_MOVES)
-        move = run_at(self._program.decide, self.workspace.job, self.workspace.turn)
+        self._execute(Command.LIST_MOVES)
+        move = run_kernel(self._program.decide, self.workspace.job, self.workspace.turn)
         if move < 0:
             raise FaultError(move)
         return move
 
     def step(self, move: int) -> None:
-        self._obey(Order.LIST_MOVES)
+        self._execute(Command.LIST_MOVES)
         self.workspace.job.move = move
         if self.over or not allows(self.workspace.turn.moves, move):
             raise FaultError(-Fault.ILLEGAL_MOVE)
-        self._narrated(Order.STEP)
+        self._execute_and_log(Command.STEP)
 
     def reshuffle(self, seed: int) -> None:
         """Deal everything hidden afresh, future rolls included."""
         self.workspace.job.move = seed
-        self._obey(Order.RESHUFFLE)
+        self._execute(Command.RESHUFFLE)
 
     def row(self) -> dict[str, int]:
         """The finished game's row."""
-        self._obey(Order.RECORD)
+        self._execute(Command.WRITE_ROW)
         return {name: getattr(self._row, name) for name in self.variant.game.columns}
 
     @property
@@ -123,7 +124,7 @@ class Stepper:
         return Scene(self.rules, view, hidden, self.variant.settings, self.variant.deck, self.events)
 
     def fork(self) -> Stepper:
-        """A second table in the same position, with the same memory and the same draws to come."""
+        """A second stepper in the same position, with the same memory and the same draws to come."""
         job = self.workspace.job
         twin = Stepper(self.variant, job.seed, job.index, self._program)
         pairs: list[tuple[Any, Any]] = [

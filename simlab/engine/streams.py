@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 from simlab.engine.primitives import high_product, shift_down, wrapping_add, wrapping_mul
-from simlab.engine.records import Record, int64, nested, wrap64
+from simlab.engine.records import Record, dtype_of, fields_of, int64, nested, wrap64
 
 _GOLDEN = wrap64(0x9E3779B97F4A7C15)
 _MIX_1 = wrap64(0xBF58476D1CE4E5B9)
@@ -76,8 +76,8 @@ def streams_in(record: type[Record], path: str = "", start: int = 0) -> list[tup
     if record is Stream:
         return [(start, name_key(path))]
     found = []
-    layout: Any = record._dtype.fields
-    for name, field in record._fields.items():
+    layout: Any = dtype_of(record).fields
+    for name, field in fields_of(record).items():
         if field.record:
             kind, offset = layout[name]
             for i in range(kind.itemsize // field.base.itemsize):

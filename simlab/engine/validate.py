@@ -6,16 +6,15 @@ import enum
 import inspect
 import keyword
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from simlab.engine import reach, state
+from simlab.engine import dependencies, state
+from simlab.engine.policy import Policy
 from simlab.engine.records import Record
 from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS
 from simlab.engine.streams import streams_in
 from simlab.errors import SimlabError
-
-if TYPE_CHECKING:
-    from simlab.engine.game import Game
 
 MOST_MOVES = 65_536
 _ARGUMENTS = {
@@ -33,7 +32,8 @@ _TAKEN |= {"mean_length", "length_lo", "length_hi", "median_length", "p10_length
 _TAKEN |= {"variant", "target_rank", "target_miss", "on_target", "finalist"}
 
 
-def validate(game: Game) -> None:
+def validate(game: Any) -> None:
+    """Refuse a `Game` whose parts, which may still be anything, are not what they should be."""
     problems = [*_parts(game)] or [*_names(game), *_numbers(game)]
     if problems:
         raise SimlabError(f"The game '{game.name}' is not well defined:\n" + "\n".join(f"  - {p}" for p in problems))
@@ -41,7 +41,7 @@ def validate(game: Game) -> None:
 
 def takes(function: Any, arguments: str) -> bool:
     """Whether `function` is a plain function that can be called with these arguments."""
-    source = reach.source_function(function)
+    source = dependencies.source_function(function)
     if source is None:
         return False
     try:
@@ -51,9 +51,7 @@ def takes(function: Any, arguments: str) -> bool:
     return True
 
 
-def _parts(game: Game) -> Iterator[str]:
-    from simlab.engine.game import Policy
-
+def _parts(game: Any) -> Iterator[str]:
     bases = {"view": state.View, "rules": state.Rules, "hidden": Record, "memory": Record, "scratch": Record}
     for part, base in bases.items():
         record = getattr(game, part)
@@ -81,7 +79,7 @@ def _parts(game: Game) -> Iterator[str]:
         yield f"`moves` must be the number of different moves, from 1 to {MOST_MOVES:,}."
 
 
-def _names(game: Game) -> Iterator[str]:
+def _names(game: Any) -> Iterator[str]:
     columns = [*(setting.name for setting in game.settings), *(f"used_{name}" for name in game.actions), *game.measures]
     policies = ["random", *(policy.name for policy in game.policies)]
     taken = _TAKEN | {f"mean_{name}" for name in game.columns} | {f"ended_{name}" for name in game.cause_names.values()}
@@ -97,9 +95,7 @@ def _names(game: Game) -> Iterator[str]:
         yield "`measures` and `measure` go together: give both, or neither."
 
 
-def _numbers(game: Game) -> Iterator[str]:
-    from simlab.engine.game import BASE_COLUMNS, MOST_COLUMNS
-
+def _numbers(game: Any) -> Iterator[str]:
     if len(game.columns) > MOST_COLUMNS:
         yield f"There can be at most {MOST_COLUMNS - len(BASE_COLUMNS)} `actions` and `measures` in all."
     seats = game.declared.get(game.seats) if isinstance(game.seats, str) else game.seats

@@ -8,7 +8,9 @@ from typing import Any
 
 from simlab.cards.model import CardSet
 from simlab.engine.diagnose import python_errors
-from simlab.engine.game import Game, Policy
+from simlab.engine.game import Game
+from simlab.engine.policy import Policy
+from simlab.engine.records import fields_of
 from simlab.engine.settings import resolve
 from simlab.errors import SimlabError, lookup
 
@@ -59,7 +61,7 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
     settings = resolve(game.declared, given, deck)
     rules = game.rules_record()
     for name, value in settings.items():
-        if name in rules._fields and (code := game.declared[name].encode(value)) is not None:
+        if name in fields_of(rules) and (code := game.declared[name].encode(value)) is not None:
             try:
                 setattr(rules, name, code)
                 fits = getattr(rules, name) == code
@@ -72,8 +74,9 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
             game.prepare(rules, settings, deck)
     variant = Variant(game, {name: settings[name] for name in given}, settings, cards, policies, bytes(rules))
     if len(policies) > variant.seats:
+        seats = "1 seat" if variant.seats == 1 else f"{variant.seats} seats"
         raise SimlabError(
-            f"'{variant.policy_label}' names {len(policies)} policies, and the table has {variant.seats} "
-            f"seat{'s' * (variant.seats != 1)}. Name one for each seat, or fewer to go round again."
+            f"'{variant.policy_label}' names {len(policies)} policies, and the table has {seats}. "
+            "Name one for each seat, or fewer to go round again."
         )
     return variant

@@ -1,10 +1,11 @@
 """Explains why a game could not be played: what happened, on which line of the user's code, and how to see it again."""
 
-from simlab.engine import reach
-from simlab.engine.compiler.kernel import KernelError
+from simlab.engine import dependencies
+from simlab.engine.calling import KernelError
 from simlab.engine.diagnose import rerun
 from simlab.engine.loop import Fault
 from simlab.engine.program import Program
+from simlab.engine.records import data_of
 from simlab.engine.stepper import FaultError, Stepper
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
@@ -26,29 +27,29 @@ def _first_fault(table: Stepper) -> str | None:
     game, turn = table.variant.game, table.workspace.turn
     parts = (turn.view, turn.rng, turn.table_notes, turn.memory, table.hidden, table.workspace.job.notes)
     table.reset()
-    stage, move, saved = "setup", 0, [part._data.copy() for part in parts]
+    stage, move, saved = "setup", 0, [data_of(part).copy() for part in parts]
     try:
         table.begin()
         while not table.over:
-            stage, saved = "legal", [part._data.copy() for part in parts]
+            stage, saved = "legal", [data_of(part).copy() for part in parts]
             table.legal()
             stage = "choose"
             move = table.choose()
             stage = "step"
             table.step(move)
-        stage, saved = "measure", [part._data.copy() for part in parts]
+        stage, saved = "measure", [data_of(part).copy() for part in parts]
         table.row()
     except FAULTS as error:
         refused = table.workspace.job.move
         for part, data in zip(parts, saved, strict=True):
-            part._data[...] = data
+            data_of(part)[...] = data
         if isinstance(error, FaultError) and error.fault != Fault.ILLEGAL_MOVE:
             return f"The rules of {game.name} {_broken_rule(table, error.fault)}"
         if stage == "choose":
             return _policy_fault(table, error, refused)
         last = {"setup": [table.hidden], "legal": [turn.moves], "step": [table.hidden, move]}
         arguments = last.get(stage, [table.hidden, game.row_record()])
-        raised, line = rerun(reach.source_function(getattr(game, stage)), table.rules, table.view, *arguments)
+        raised, line = rerun(dependencies.source_function(getattr(game, stage)), table.rules, table.view, *arguments)
         return f"`{stage}` of {game.name} failed. {_words(raised, error)}{line if raised else ''}"
     return None
 
@@ -69,7 +70,7 @@ def _broken_rule(table: Stepper, fault: Fault) -> str:
 def _policy_fault(table: Stepper, error: Exception, refused: int) -> str:
     legal = table.legal()
     policy = table.variant.policy_at(table.view.seat)
-    choose = reach.source_function(policy.choose)
+    choose = dependencies.source_function(policy.choose)
     table.workspace.turn.notes[:] = table.workspace.job.notes[table.view.seat].numbers
     if isinstance(error, FaultError):
         listed = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.compiler.kernel import compile_kernel, run_at
-from simlab.engine.game import BASE_COLUMNS, MOST_COLUMNS
-from simlab.engine.primitives import at, clear, drop_lowest, lowest
+from simlab.engine.calling import run_kernel
+from simlab.engine.compiler import compile_kernel
+from simlab.engine.primitives import clear, drop_lowest, lowest, record_at
 from simlab.engine.records import Record, int32, int64
-from simlab.engine.state import MOST_SEATS, Outcome
+from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS, MOST_SEATS, Outcome
 
 OUTCOME, CAUSE, WINNERS, LENGTH = (BASE_COLUMNS.index(name) for name in ("outcome", "cause", "winners", "length"))
 _CAUSES = 128
@@ -126,7 +126,7 @@ def _count(rows: _Rows, counts: _Counts) -> int:
     too_long = 0
     columns = rows.columns
     for game in range(rows.games):
-        cells = at(rows.address + 4 * columns * game, _Row).cells
+        cells = record_at(rows.address + 4 * columns * game, _Row).cells
         ending = cells[OUTCOME] * _CAUSES + cells[CAUSE]
         if counts.endings[ending] == 0:
             counts.first[ending] = game
@@ -142,7 +142,7 @@ def _count(rows: _Rows, counts: _Counts) -> int:
     for column in range(columns):
         total = low = high = 0
         for game in range(rows.games):
-            cell = at(rows.address + 4 * (columns * game + column), _Row).cells[0]
+            cell = record_at(rows.address + 4 * (columns * game + column), _Row).cells[0]
             total += cell
             low += cell * cell & 0xFFFFFFFF
             high += cell * cell >> 32
@@ -161,7 +161,7 @@ def tally_rows(rows: np.ndarray, start: int, seats: int) -> Tally:
     games, columns = rows.shape
     source, counts = _Rows(), _Counts()
     source.address, source.games, source.columns = rows.ctypes.data, games, columns
-    too_long = run_at(counting_kernel(), source, counts)
+    too_long = run_kernel(counting_kernel(), source, counts)
     lengths = _nonzero(np.asarray(counts.lengths))
     if too_long:
         lengths.update(rows[rows[:, LENGTH] >= _LENGTHS, LENGTH].tolist())

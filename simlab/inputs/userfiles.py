@@ -14,10 +14,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from simlab.engine.dependencies import source_function
 from simlab.engine.diagnose import where_raised
 from simlab.engine.game import Game, Policy
 from simlab.engine.origin import is_users_file, is_users_module
-from simlab.engine.reach import source_function
 from simlab.engine.validate import takes
 from simlab.errors import SimlabError, nearest, unknown
 

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from simlab import games as built_in_games
-from simlab.engine import reach
+from simlab.engine import dependencies
 from simlab.engine.batch import play_batch
 from simlab.engine.game import Game, Policy
 from simlab.engine.origin import is_ours
@@ -55,7 +55,7 @@ def check(subject: Any, *, game: Any = None, games: int | str | None = None) -> 
 
 
 def _games_for(policy: Any) -> list[Game]:
-    function = reach.source_function(policy.choose if isinstance(policy, Policy) else policy)
+    function = dependencies.source_function(policy.choose if isinstance(policy, Policy) else policy)
     homes = {
         value.__name__ if isinstance(value, types.ModuleType) else getattr(value, "__module__", None) or ""
         for value in (function.__globals__.values() if function else ())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from simlab import games
 from simlab.cards.text import csv_text
 from simlab.engine.game import Game
-from simlab.engine.records import Record
+from simlab.engine.records import Record, fields_of
 from simlab.inputs.configure import Setup
 from simlab.report.tables import Section, sections_html, sections_text
 from simlab.text.words import show
@@ -119,7 +119,7 @@ def _view(game: Game) -> Iterator[Entry]:
 
 
 def _fields(kind: str, record: type[Record], path: str = "") -> Iterator[Entry]:
-    for name, field in record._fields.items():
+    for name, field in fields_of(record).items():
         here = path + name + (f"[{', '.join(map(str, field.shape))}]" if field.shape else "")
         yield kind, here, None, "record" if field.record else field.base.name, field.doc
         if field.record:

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from simlab import kit
-from simlab.engine.reach import Fingerprints
+from simlab.engine.dependencies import Fingerprints
 from tests.conftest import PIG, ROOT, command, in_new_process
 
 RUN = ("run", PIG, "-n", 2000, "--format", "json")

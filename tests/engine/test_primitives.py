@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from simlab import kit
 from simlab.engine import primitives as p
-from simlab.engine.compiler.kernel import compile_kernel, run_at
+from simlab.engine.calling import run_kernel
+from simlab.engine.compiler import compile_kernel
 
 words = st.integers(-(2**63), 2**63 - 1) | st.sampled_from([0, 1, -1, -(2**63), 2**63 - 1])
 
@@ -44,7 +45,7 @@ def every_primitive(given, out):
 def test_compiled_and_python_agree(a, b):
     operands, compiled, plain = Operands(), Results(), Results()
     operands.a, operands.b = a, b
-    run_at(compile_kernel(every_primitive, (Operands, Results), "a test"), operands, compiled)
+    run_kernel(compile_kernel(every_primitive, (Operands, Results), "a test"), operands, compiled)
     every_primitive(operands, plain)
     assert compiled.values.tolist() == plain.values.tolist()
 
@@ -91,7 +92,7 @@ def test_records_copy_and_clear(compiled):
     source, target = Seats(), Seats()
     source.seats[0].hand[:] = source.seats[1].hand[:] = [1, 2, 3]
     kept = (
-        run_at(compile_kernel(rearrange, (Seats, Seats), "a test"), source, target)
+        run_kernel(compile_kernel(rearrange, (Seats, Seats), "a test"), source, target)
         if compiled
         else rearrange(source, target)
     )

@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 
+from simlab.engine.records import data_of, fields_of
 from simlab.engine.stepper import Stepper
 from simlab.engine.streams import game_key, mix, name_key, roll, shuffle
 from simlab.games.heist.state import Hidden, Tally, View
@@ -124,7 +125,7 @@ def count_kinds(cards):
 def hidden_of(game):
     return {
         "pile": [KINDS.index(card) for card in game.deck],
-        "tally": [game.counts[name] for name in Tally._fields],
+        "tally": [game.counts[name] for name in fields_of(Tally)],
         **{name: stream.state for name, stream in game.luck.streams.items()},
     }
 
@@ -153,13 +154,13 @@ class Twin:
     def compare(self):
         """Check every field of the state, and the legal moves, which are kept in `options` by number."""
         view, hidden, game = self.table.view, self.table.hidden, self.game
-        seen = {name: view._data[name].tolist() for name in View._fields}
+        seen = {name: data_of(view)[name].tolist() for name in fields_of(View)}
         assert seen.pop("last_move") == self.last_move
         assert seen | {name: seen[name][: view.tiles] for name in BY_TILE} == view_of(game)
         assert hidden_of(game) == {
             "pile": hidden.pile.tolist()[: view.deck_size],
-            "tally": list(hidden.tally._data.item()),
-            **{name: getattr(hidden, name).state for name in Hidden._fields if name not in ("pile", "tally")},
+            "tally": list(data_of(hidden.tally).item()),
+            **{name: getattr(hidden, name).state for name in fields_of(Hidden) if name not in ("pile", "tally")},
         }
         self.options = {} if game.outcome else {number_of(action, game): action for action in game.legal()}
         if game.outcome:

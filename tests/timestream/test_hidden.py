@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from simlab.cards.load import cards_from
+from simlab.engine.records import fields_of
 from simlab.engine.stepper import Stepper
 from simlab.games.timestream import GAME
 from simlab.games.timestream.state import ERAS, ROW, Event, View
@@ -34,7 +35,7 @@ def unseen(table):
 
 def test_the_reference_accounts_for_every_field_of_the_view():
     compared = {*view_fields(Twin(configure(GAME, policy="random")).game), "cause"}
-    assert set(View._fields) - compared == BOOKKEEPING
+    assert set(fields_of(View)) - compared == BOOKKEEPING
 
 
 def test_deals_that_differ_in_their_reds_look_alike():

@@ -6,6 +6,7 @@ from dataclasses import fields
 
 import numpy as np
 
+from simlab.engine.records import data_of, fields_of
 from simlab.engine.stepper import Stepper
 from simlab.engine.streams import game_key, streams_in
 from simlab.games.timestream import moves
@@ -33,7 +34,7 @@ class Chance:
 
     def __init__(self, seed, index):
         self.hidden = Hidden()
-        words = self.hidden._data.reshape(1).view(np.int64)
+        words = data_of(self.hidden).reshape(1).view(np.int64)
         for offset, key in streams_in(Hidden):
             words[offset // 8] = mix(game_key(seed, index) ^ key)
 
@@ -184,7 +185,7 @@ def hidden_fields(game):
 
 
 def read(record, names):
-    return {name: record._data[name].tolist() for name in names}
+    return {name: data_of(record)[name].tolist() for name in names}
 
 
 @functools.lru_cache(maxsize=4)
@@ -206,7 +207,7 @@ class Twin:
         view, hidden = view_fields(self.game), hidden_fields(self.game)
         assert read(self.table.view, view) == view
         assert read(self.table.hidden, hidden) == hidden
-        streams = [name for name, field in Hidden._fields.items() if field.record is Stream]
+        streams = [name for name, field in fields_of(Hidden).items() if field.record is Stream]
         assert read(self.table.hidden, streams) == read(self.chance.hidden, streams)
         if self.game.question:
             self.choices = {move_number(self.game, choice): choice for choice in self.game.question.choices}

@@ -124,7 +124,7 @@ def blank(typing: Any, kind: Any) -> Any:
 
 
 @intrinsic
-def at(typing: Any, address: Any, kind: Any) -> Any:
+def record_at(typing: Any, address: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
 
@@ -132,12 +132,12 @@ def at(typing: Any, address: Any, kind: Any) -> Any:
 
 
 @intrinsic
-def place(typing: Any, record: Any) -> Any:
+def address_of(typing: Any, record: Any) -> Any:
     return types.int64(record), lambda context, builder, signature, args: builder.ptrtoint(args[0], _I64)
 
 
 @intrinsic
-def whole(typing: Any, value: Any) -> Any:
+def as_move(typing: Any, value: Any) -> Any:
     if not isinstance(value.type if isinstance(value, types.Optional) else value, types.Integer | types.Boolean):
         what = "text" if value == types.unicode_type else value
         raise errors.TypingError(f"simlab: A policy must return a move, which is a whole number, not {what}")
@@ -155,7 +155,7 @@ def _call(context: Any, builder: Any, address: Any, kinds: Any, args: Any) -> An
 
 
 @intrinsic
-def call(typing: Any, address: Any, first: Any, second: Any) -> Any:
+def call_kernel(typing: Any, address: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return _call(context, builder, args[0], (first, second), args[1:])
 

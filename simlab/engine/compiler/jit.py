@@ -9,27 +9,24 @@ import enum
 import types
 from typing import Any
 
-import numba
 import numpy as np
 from numba.core import compiler, registry
 from numba.core import types as nbtypes
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation, NopythonTypeInference
 from numba.core.untyped_passes import TranslateByteCode
 
-from simlab.engine import origin, primitives, reach
+from simlab.engine import dependencies, origin, primitives
 from simlab.engine.compiler import intrinsics
-from simlab.engine.compiler.link import Part
+from simlab.engine.compiler.layouts import numba_type
+from simlab.engine.compiler.link import UnlinkedLibrary
 from simlab.engine.compiler.pitfalls import RefusePitfalls
 from simlab.engine.compiler.recursion import GuardRecursion
 from simlab.engine.compiler.stores import CheckStores
-from simlab.engine.records import Record
-
-# numba asks the items of an array field for their width, and its boolean has none: `flag(4)` needs this.
-nbtypes.boolean.bitwidth = 8
+from simlab.engine.records import Record, dtype_of
 
 
-class _PartCompiler(compiler.Compiler):
-    """numba's own pipeline, stopping short of machine code: `link` makes that once, for a whole kernel."""
+class _Compiler(compiler.Compiler):
+    """numba's own pipeline, with simlab's checks."""
 
     def define_pipelines(self) -> Any:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
@@ -41,9 +38,14 @@ class _PartCompiler(compiler.Compiler):
         pipeline.finalize()
         return [pipeline]
 
+
+class _UnlinkedCompiler(_Compiler):
+    """The same, stopping short of machine code: `link` makes that once, for a whole kernel."""
+
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
-        self.state.library = Part(context.codegen(), function.__qualname__)
+        self.state.flags.no_compile = True
+        self.state.library = UnlinkedLibrary(context.codegen(), function.__qualname__)
         result = super().compile_extra(function)
         key = object()
         context.insert_user_function(key, result.fndesc, [result.library])
@@ -74,7 +76,8 @@ _made: dict[tuple[Any, ...], _Function] = {}
 class Translator:
     """Makes the numba form of functions and of the values that they name."""
 
-    def __init__(self, fingerprints: reach.Fingerprints) -> None:
+    def __init__(self, fingerprints: dependencies.Fingerprints, linked: bool) -> None:
+        self._pipeline = _Compiler if linked else _UnlinkedCompiler
         self._fingerprints = fingerprints
 
     def function(self, source: types.FunctionType, checked: bool) -> Any:
@@ -84,7 +87,8 @@ class Translator:
         ours = origin.is_ours(source)
         checked = checked or not ours
         code = source.__code__
-        key = (self._fingerprints.of(source), checked, code.co_filename, code.co_firstlineno, code.co_linetable)
+        lines = (code.co_filename, code.co_firstlineno, code.co_linetable)
+        key = (self._fingerprints.of(source), checked, self._pipeline, lines)
         if key in _made:
             return _made[key]
         namespace: dict[str, Any] = {"__name__": __name__, "__builtins__": builtins}
@@ -100,15 +104,14 @@ class Translator:
             "no_cpython_wrapper": True,
             "no_cfunc_wrapper": True,
         }
-        _made[key] = made = _Function(clone, targetoptions=options, pipeline_class=_PartCompiler)
-        made._compiler._customize_flags = _stop_before_machine_code
-        namespace.update({name: self._value(v, source, checked) for name, v in reach.globals_of(source).items()})
-        for cell, value in zip(cells, reach.cells_of(source), strict=True):
+        _made[key] = made = _Function(clone, targetoptions=options, pipeline_class=self._pipeline)
+        namespace.update({name: self._value(v, source, checked) for name, v in dependencies.globals_of(source).items()})
+        for cell, value in zip(cells, dependencies.cells_of(source), strict=True):
             cell.cell_contents = self._value(value, source, checked)
         return made
 
     def _value(self, value: Any, user: types.FunctionType, checked: bool, inside: tuple[Any, ...] = ()) -> Any:
-        if function := reach.source_function(value):
+        if function := dependencies.source_function(value):
             return self.function(function, checked)
         if isinstance(value, enum.IntEnum | enum.IntFlag):
             return int(value)
@@ -116,17 +119,17 @@ class Translator:
             items = [self._value(item, user, checked) for item in value]
             return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
         if isinstance(value, type) and issubclass(value, Record):
-            return numba.from_dtype(value._dtype)
+            return numba_type(dtype_of(value))
         if isinstance(value, type) and issubclass(value, enum.IntEnum | enum.IntFlag):
             return _namespace(value.__name__, {name: int(member) for name, member in value.__members__.items()})
         if isinstance(value, types.ModuleType):
             if origin.is_library(value) or value in inside:
                 return value
-            used = reach.attributes_used(value, user).items()
+            used = dependencies.attributes_used(value, user).items()
             return _namespace(value.__name__, {n: self._value(v, user, checked, (*inside, value)) for n, v in used})
         if isinstance(value, np.ndarray):
             return np.array(value, order="C")  # numba may keep just its address, and the original may change
-        return value if reach.constant_text(value) else object()
+        return value if dependencies.constant_text(value) else object()
 
 
 def _without_keyword_only(source: types.FunctionType) -> tuple[types.CodeType, tuple[Any, ...]]:
@@ -139,11 +142,6 @@ def _without_keyword_only(source: types.FunctionType) -> tuple[types.CodeType, t
     return plain, (*defaults, *(keywords[name] for name in names))
 
 
-def _stop_before_machine_code(flags: Any) -> Any:
-    flags.no_compile = True
-    return flags
-
-
 def _namespace(name: str, attributes: dict[str, Any]) -> types.ModuleType:
     """Something whose attributes numba reads as constants."""
     module = types.ModuleType(name)
@@ -151,9 +149,9 @@ def _namespace(name: str, attributes: dict[str, Any]) -> types.ModuleType:
     return module
 
 
-def translate(function: types.FunctionType, records: tuple[type[Record], ...], checked: bool) -> Any:
-    """numba's result for `function` over these records, returning an integer."""
-    made = Translator(reach.Fingerprints()).function(function, checked)
-    arguments = tuple(numba.from_dtype(record._dtype) for record in records)
+def translate(function: Any, records: tuple[type[Record], ...], checked: bool, linked: bool) -> Any:
+    """numba's result for `function` over these records, returning an integer. If `linked`, numba links it too."""
+    made = Translator(dependencies.Fingerprints(), linked).function(function, checked)
+    arguments = tuple(numba_type(dtype_of(record)) for record in records)
     made.compile(nbtypes.int64(*arguments))
     return made.overloads[arguments]

@@ -18,7 +18,7 @@ _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 _kept_alive: list[Any] = []
 
 
-class Part(codegen.JITCodeLibrary):
+class UnlinkedLibrary(codegen.JITCodeLibrary):
     """One function's code, with a note of the functions that it calls."""
 
     _finalized = False
@@ -44,20 +44,48 @@ class ObjectFile:
 def _libraries(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     if library not in found:
         found[library] = None
-        if isinstance(library, Part):
+        if isinstance(library, UnlinkedLibrary):
             for callee in library._linking_libraries:
                 _libraries(callee, found)
     return found
+
+
+def _refuse_mutual_recursion(module: Any) -> None:
+    if any(variable.name.startswith(codegen.RuntimeLinker.PREFIX) for variable in module.global_variables):
+        raise SimlabError("Functions that call each other in a circle can't be compiled. Use a loop, or one function.")
+
+
+def _imports(module: Any) -> frozenset[str]:
+    """The functions outside `module` that it calls. numba's random generators are refused."""
+    names = frozenset(f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm."))
+    if any("random_state" in name for name in names):
+        raise SimlabError(
+            "`random` and `numpy.random` would give other results on every run. Draw from a stream: "
+            "`below(turn.rng, n)` in a policy, or a `stream()` field of the hidden record in a game."
+        )
+    return names
+
+
+@global_compiler_lock
+def address_in_numba(result: Any) -> int:
+    """The address of a compile result that numba has linked itself."""
+    _refuse_mutual_recursion(result.library._final_module)
+    _imports(result.library._final_module)
+    _kept_alive.append(result)
+    address: int = result.library.get_pointer_to_function(result.fndesc.mangled_name)
+    return address
 
 
 @global_compiler_lock
 def link(result: Any, entry: str) -> ObjectFile:
     """The object file for one of numba's compile results."""
     generator = result.library.codegen
-    whole = generator.create_library(entry)
-    module = whole._final_module
+    combined = generator.create_library(entry)
+    module = combined._final_module
     for library in _libraries(result.library, {}):
-        module.link_in(library._final_module if isinstance(library, Part) else library._get_module_for_linking(), True)
+        module.link_in(
+            library._final_module if isinstance(library, UnlinkedLibrary) else library._get_module_for_linking(), True
+        )
     module.get_function(result.fndesc.mangled_name).name = entry
     for function in module.functions:
         if not function.is_declaration and function.name != entry and not function.name.startswith("NRT_"):
@@ -69,18 +97,12 @@ def link(result: Any, entry: str) -> ObjectFile:
             variable.name = f"{entry}_environment_{number}"
             environments[variable.name] = list(found.consts) if found else []
     portable = not any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables)
-    if any(variable.name.startswith(codegen.RuntimeLinker.PREFIX) for variable in module.global_variables):
-        raise SimlabError("Functions that call each other in a circle can't be compiled. Use a loop, or one function.")
+    _refuse_mutual_recursion(module)
     # numba's own two rounds, but for its vectoriser of straight-line code, which it leaves off.
     for options in ({"opt": 0, "cost": "cheap", "loop_vectorize": False}, {"slp_vectorize": True}):
         passes, builder = generator._module_pass_manager(**options)
         passes.run(module, builder)
-    outside = frozenset(f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm."))
-    if any("random_state" in name for name in outside):
-        raise SimlabError(
-            "`random` and `numpy.random` would give other results on every run. Draw from a stream: "
-            "`below(turn.rng, n)` in a policy, or a `stream()` field of the hidden record in a game."
-        )
+    outside = _imports(module)
     calls_python = any(name.startswith("Py") for name in outside)
     code = generator._tm.emit_object(module)
     return ObjectFile(entry, code, environments if calls_python else {}, outside, portable)

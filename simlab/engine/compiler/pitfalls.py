@@ -19,8 +19,8 @@ class RefusePitfalls(compiler_machinery.AnalysisPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for message, place in (*_numbers_against_text(state), *_copies_that_escape(state)):
-            raise errors.TypingError(f"simlab: {message}", loc=place)
+        for message, location in (*_numbers_against_text(state), *_copies_that_escape(state)):
+            raise errors.TypingError(f"simlab: {message}", loc=location)
         return False
 
 

@@ -16,12 +16,12 @@ def _check_store(typing: Any, target: Any, name: Any, value: Any) -> Any:
         field = target.typeof(name.literal_value)
     elif isinstance(target, types.Array):
         field = target.dtype
-    whole = isinstance(field, types.Integer) and field.signed
-    if whole and isinstance(number, types.Float) and isinstance(target, types.Record | types.NestedArray):
+    is_integer = isinstance(field, types.Integer) and field.signed
+    if is_integer and isinstance(number, types.Float) and isinstance(target, types.Record | types.NestedArray):
         raise errors.TypingError("simlab: A fraction is stored in a whole-number field. Divide with //, or use int()")
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if whole and isinstance(number, types.Integer) and number.bitwidth > field.bitwidth:
+        if is_integer and isinstance(number, types.Integer) and number.bitwidth > field.bitwidth:
             kept = context.cast(builder, context.cast(builder, args[2], number, field), field, number)
             with cgutils.if_unlikely(builder, builder.icmp_signed("!=", kept, args[2])):
                 message = f"a number is too large for an {field} field. Use a wider one"

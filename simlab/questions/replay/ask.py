@@ -19,6 +19,7 @@ from simlab.engine import state
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game, Scene
 from simlab.engine.program import Program
+from simlab.engine.records import fields_of
 from simlab.engine.state import Outcome
 from simlab.engine.stepper import Stepper
 from simlab.engine.variant import Variant
@@ -139,7 +140,7 @@ class Replay:
 
 def _fields(view: Any) -> str:
     """The board of a game that draws none."""
-    return ", ".join(f"{name} = {getattr(view, name)}" for name in view._fields if name not in state.View._fields)
+    return ", ".join(f"{name} = {getattr(view, name)}" for name in fields_of(view) if name not in fields_of(state.View))
 
 
 def _narrate(game: Game, before: Scene | None, move: int | None, after: Scene) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""What a function reaches, and a fingerprint of all of it.
+"""What a function depends on, and a fingerprint of all of it.
 
 Compiled code freezes every function, constant and record layout that it names, in whatever file they live. The
 fingerprint covers exactly those, by value, so it changes when and only when the compiled code would.
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.origin import is_library, is_ours
-from simlab.engine.records import Record
+from simlab.engine.records import Record, dtype_of
 
 
 def inline(function: Callable[..., Any]) -> Any:
@@ -145,5 +145,5 @@ class Fingerprints:
             used = {} if value in inside else attributes_used(value, user)
             return self._text(tuple(used.items()), user, (*inside, value))
         if isinstance(value, type) and issubclass(value, Record):
-            return layout_text(value._dtype)
+            return layout_text(dtype_of(value))
         return constant_text(value) or "refused"

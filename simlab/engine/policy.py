@@ -1,0 +1,64 @@
+"""What a policy is, and what it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from simlab.engine.moves import any_move
+from simlab.engine.records import Record
+
+NOTES = 16
+
+
+class Turn(Record):
+    """All that a policy gets. Each game has its own subclass, with these fields."""
+
+    view: Any
+    """What the table can see. A policy reads it and never changes it."""
+    moves: Any
+    """The legal moves."""
+    rng: Any
+    """The policy's own random stream."""
+    intended: Any
+    """In a game's `mistake` function, the move that the policy chose."""
+    notes: Any
+    """Whole numbers that a user's policy keeps for this seat between decisions; zero at the start of each game."""
+    table_notes: Any
+    """The same, shared by all the seats."""
+    memory: Any
+    """The record that the game's own policies keep between decisions; zero at the start of each game."""
+    delegates: Any
+    """Where `ask` finds the game's policies."""
+    rules: Any
+    """The settings and the cards."""
+    scratch: Any
+    """Working space for a search. It is never cleared, so write each part before reading it."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A way to play: `choose(turn)` returns a legal move."""
+
+    name: str
+    choose: Callable[[Any], int]
+    help: str = ""
+    cost: float = 1
+    """Roughly how long its games take, with the default policy's as 1. An audit plays fewer games of a costly one."""
+    peek: Callable[[Any, Any], None] | None = None
+    """`peek(turn, hidden)` runs before each choice. A policy that has one is labelled as cheating wherever it shows."""
+    version: int = field(default=1, kw_only=True)
+    """Raise it whenever the same position and seed would give another move."""
+
+    file: str = field(default="", repr=False)
+    """The engine's own: the file that a user's policy was loaded from."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (cheating)" if self.peek else self.name
+
+
+def _choose_at_random(turn: Turn) -> int:
+    return any_move(turn.moves, turn.rng)
+
+
+RANDOM = Policy("random", _choose_at_random, "Any legal move, each as likely as the next.")
