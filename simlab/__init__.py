@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from simlab.interactive.describe import describe
     from simlab.interactive.load import load
     from simlab.questions.audit import audit
-    from simlab.questions.compare.ask import compare
-    from simlab.questions.replay.ask import replay
+    from simlab.questions.compare import compare
+    from simlab.questions.replay import replay
     from simlab.questions.sweep.ask import run, sweep
     from simlab.questions.tune import tune
 
@@ -25,11 +25,11 @@ _HOMES = {
     "audit": "questions.audit",
     "check": "interactive.check",
     "check_cards": "interactive.cardsets",
-    "compare": "questions.compare.ask",
+    "compare": "questions.compare",
     "describe": "interactive.describe",
     "export_cards": "interactive.cardsets",
     "load": "interactive.load",
-    "replay": "questions.replay.ask",
+    "replay": "questions.replay",
     "run": "questions.sweep",
     "sweep": "questions.sweep",
     "tune": "questions.tune",

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from simlab.cli import play, questions
+from simlab.cli import games, questions
 from simlab.cli.cards import cards
 from simlab.errors import SimlabError
 from simlab.version import __version__
@@ -22,7 +22,16 @@ class _InOrder(click.Group):
 
 @click.group(
     cls=_InOrder,
-    commands=[play.describe, play.run, play.sweep, *questions.COMMANDS, play.replay, play.report, cards, play.check],
+    commands=[
+        games.describe,
+        games.run,
+        games.sweep,
+        *questions.COMMANDS,
+        games.replay,
+        games.report,
+        cards,
+        games.check,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="simlab")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from simlab.cards import export
 from simlab.cards.findings import listing
@@ -16,6 +16,7 @@ from simlab.engine.game import RANDOM, Game
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError
 from simlab.inputs.configure import find_game
+from simlab.inputs.options import GameChoice, Place
 from simlab.stats.intervals import rate_interval
 
 DEALS = 10_000
@@ -64,7 +65,7 @@ class CardCheck:
         return "\n".join(lines + [f"Warning: {warning}" for warning in self.warnings])
 
 
-def export_cards(game: Any, path: str | Path, cards: Any = None) -> Path:
+def export_cards(game: GameChoice, path: Place, cards: Place | None = None) -> Path:
     """Write a game's cards as a workbook, if `path` ends in .xlsx, or else as a folder of CSV files.
 
     `cards` is a set's name or a path; by default, the stand-ins. No file is ever replaced.
@@ -73,13 +74,13 @@ def export_cards(game: Any, path: str | Path, cards: Any = None) -> Path:
     return export.export_cards(spec, cards if isinstance(cards, CardSet) else load_cards(spec, cards), path)
 
 
-def check_cards(game: Any, path: str | Path) -> CardCheck:
+def check_cards(game: GameChoice, path: Place) -> CardCheck:
     """Find all the problems in a card set, and what else its designer would want to know.
 
     Problems are returned and not raised, unless there is nothing at `path` that can be read.
     """
-    game = find_game(game)
-    spec = _spec(game)
+    found = find_game(game)
+    spec = _spec(found)
     reading = read_cards(spec, path)
     cards = reading.cards
     if cards is None:
@@ -91,11 +92,11 @@ def check_cards(game: Any, path: str | Path) -> CardCheck:
     ]
     unsolvable = None
     try:
-        variant = make_variant(game, {}, (RANDOM,), cards)
+        variant = make_variant(found, {}, (RANDOM,), cards)
     except SimlabError as error:
         warnings.append(f"These cards can't be played at the default settings. {error}")
     else:
-        unsolvable = _unsolvable(variant) if "solvable" in game.measures else None
+        unsolvable = _unsolvable(variant) if "solvable" in found.measures else None
     rows = {table: len(rows) for table, rows in cards.tables.items()}
     return CardCheck(cards.label, [], list(map(printable, warnings)), rows, unsolvable)
 

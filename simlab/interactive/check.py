@@ -6,7 +6,6 @@ import os
 import types
 from collections.abc import Iterator
 from typing import Any
-from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -27,7 +26,8 @@ from simlab.execution.tally import OUTCOME
 from simlab.inputs import userfiles
 from simlab.inputs.commands import replay_command
 from simlab.inputs.configure import Setup, find_game
-from simlab.questions.replay.ask import play_again
+from simlab.inputs.options import GameChoice, OnePolicy
+from simlab.questions.replay import play_again, playthrough
 
 DEFAULT_GAMES = 200
 _SEED = 0
@@ -35,7 +35,9 @@ _STEPPED_GAMES = 3
 _MOST_STEPS = 400
 
 
-def check(subject: Any, *, game: Any = None, games: int | str | None = None) -> list[str]:
+def check(
+    subject: GameChoice | OnePolicy, *, game: GameChoice | None = None, games: int | str | None = None
+) -> list[str]:
     """Hold a game or a policy to the contract. Gives a line for each check passed, or raises `SimlabError`.
 
     subject: a .py file, a built-in game's name, a `simlab.kit.Game`, or a policy function.
@@ -110,9 +112,8 @@ def check_policy(setup: Setup, program: Program, games: int) -> Iterator[str]:
             f"To see one: {replay_command(variant, _SEED, 0)}"
         )
     _play(setup.variant({"mistake_rate": 0.2}), program, 0, max(1, games // 4))
-    yield f"ok: {name}: {games:,} games end with legal moves alone, with mistakes too" + (
-        f" ({timeouts:,} timed out)" * bool(timeouts)
-    )
+    timed_out = f" ({timeouts:,} timed out)" if timeouts else ""
+    yield f"ok: {name}: {games:,} games end with legal moves alone, with mistakes too{timed_out}"
     _check_alone(variant, program, rows)
     yield f"ok: {name}: a game played alone is the same as in a run"
     if any(policy.peek for policy in variant.policies):
@@ -209,7 +210,4 @@ def _check_settings(setup: Setup, program: Program, games: int) -> int:
 def _check_replay(variant: Variant, program: Program) -> None:
     replay = play_again(variant, _SEED, 0, program)
     str(replay)
-    for step in (replay._steps[0], replay._steps[-1]):
-        drawing = replay._drawing(step)
-        if variant.game.draw and not (isinstance(drawing, Element) and drawing.tag.endswith("svg")):
-            raise SimlabError(f"`draw` of {variant.game.name} must return an xml.etree.ElementTree.Element('svg').")
+    playthrough(replay)

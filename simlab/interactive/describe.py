@@ -11,6 +11,7 @@ from simlab.cards.text import csv_text
 from simlab.engine.game import Game
 from simlab.engine.records import Record, fields_of
 from simlab.inputs.configure import Setup
+from simlab.inputs.options import GameChoice, Place
 from simlab.report.tables import Section, sections_html, sections_text
 from simlab.text.words import show
 
@@ -71,13 +72,13 @@ class Description:
 
 def _row(kind: str, name: str, default: Any, values: str, help: str) -> list[str]:
     if kind in ("policy", "cards"):
-        return [name + " (default)" * default, "", "", help]
+        return [f"{name} (default)" if default else name, "", "", help]
     if len(values) > 24:
         values, help = "", f"{help} Takes {values}."
     return [name, "" if default is None else show(default), values, help]
 
 
-def describe(game: Any = None, *, cards: Any = None, view: bool = False) -> Description:
+def describe(game: GameChoice | None = None, *, cards: Place | None = None, view: bool = False) -> Description:
     """The built-in games; or one game's knobs, rulings, policies and card sets.
 
     cards: the set whose names (of characters and the like) to list.

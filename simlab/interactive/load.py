@@ -1,6 +1,5 @@
 """Opens a saved result. It reads data alone: no game or policy file is run."""
 
-import importlib
 import io
 import os
 from pathlib import Path
@@ -8,21 +7,19 @@ from pathlib import Path
 import pandas as pd
 
 from simlab.errors import SimlabError
-from simlab.questions.common.result import Result
+from simlab.questions.audit import Audit
+from simlab.questions.common.result import Result, class_for
+from simlab.questions.compare import Comparison
+from simlab.questions.sweep import Runs
+from simlab.questions.tune import Tuning
 from simlab.storage import manifest as manifests
 from simlab.storage.folder import checksum
 
-_CLASSES = {
-    "run": ("simlab.questions.sweep.result", "Runs"),
-    "sweep": ("simlab.questions.sweep.result", "Runs"),
-    "compare": ("simlab.questions.compare.ask", "Comparison"),
-    "tune": ("simlab.questions.tune", "Tuning"),
-    "audit": ("simlab.questions.audit", "Audit"),
-}
+_RESULTS = (Runs, Comparison, Tuning, Audit)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:
-    """The run, sweep, comparison, tuning or audit that was saved in `folder`."""
+    """The result that was saved in `folder`."""
     if not isinstance(folder, str | os.PathLike):
         raise SimlabError(f"Give the path of a saved run, not {folder!r}.")
     folder = Path(folder).expanduser()
@@ -38,6 +35,4 @@ def load(folder: str | os.PathLike[str]) -> Result:
         if checksum(content) != expected:
             raise manifests.damaged(path, manifest, folder)
         tables[name] = pd.read_parquet(io.BytesIO(content))
-    module, name = _CLASSES[manifest["kind"]]
-    result: Result = getattr(importlib.import_module(module), name)(manifest, tables, folder)
-    return result
+    return class_for(manifest["kind"], _RESULTS)(manifest, tables, folder)

@@ -10,7 +10,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import matplotlib.style
@@ -138,12 +138,14 @@ class Canvas:
         """Every figure says what it is of, so that it stays true when it is pasted somewhere else."""
         room = 0.95 * self.width - _MARGIN  # letters fitted to pixels run a little wide
         facts = [manifest["game"]["title"], f"policy {manifest['policy']}"]
-        facts += [f"cards {manifest['cards']}"] * (manifest["cards"] != "none")
+        if manifest["cards"] != "none":
+            facts.append(f"cards {manifest['cards']}")
         facts += filter(None, [shared_settings(manifest)])
         source = " \N{MIDDLE DOT} ".join(shorten(fact, 6, SMALL) for fact in facts)
         lines = [(wrap(title, room / 1.16, 4, _TITLE), _TITLE, "bold", INK)]
         lines += [(wrap(text, room, 12, SMALL), SMALL, "normal", FAINT) for text in (source, " ".join(self.notes))]
-        lines += [(wrap(STANDIN, room, 2, SMALL), SMALL, "normal", CAUTION)] * manifest["standin"]
+        if manifest["standin"]:
+            lines.append((wrap(STANDIN, room, 2, SMALL), SMALL, "normal", CAUTION))
         heights = [(text.count("\n") + 1) * size * 1.25 / 72 + 0.04 if text else 0 for text, size, *_ in lines]
         total = self.height + sum(heights) + _MARGIN
         top = total - _MARGIN
@@ -167,7 +169,7 @@ class Chart:
         with matplotlib.style.context("default"), _own_style():
             canvas = Canvas(width)
             self.draw(canvas)
-            canvas.head(self.title, {**manifest, **self.about})
+            canvas.head(self.title, cast(Manifest, {**manifest, **self.about}))
             foreign = [text for text in canvas.figure.findobj(Text) if not text.get_text().isascii()]
             families = lettering.families_for("".join(text.get_text() for text in foreign))
             for text in foreign:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,9 @@ from simlab.report import grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.marks import COLOURS, Scale
-from simlab.report.wording import ending_name, rate_name, variant_facts
+from simlab.report.wording import Answer, ending_name, rate_name, variant_facts
 from simlab.stats.intervals import rate_interval
 from simlab.text.words import counted
-
-if TYPE_CHECKING:
-    from simlab.questions.common.result import Result
 
 SHARE = Scale("share of games")
 _MOST_BINS, _MOST_ENDINGS = 60, 12
@@ -47,11 +44,11 @@ def games_note(games: pd.Series) -> str:
     return counted(int(games.min()), "game") + (" each." if len(games) > 1 else ".")
 
 
-def whose(result: Result) -> str:
+def whose(result: Answer) -> str:
     return "" if result.manifest["game"]["cooperative"] else " Wins and losses are the first seat's."
 
 
-def overview(result: Result, variant: int = 0) -> Chart:
+def overview(result: Answer, variant: int = 0) -> Chart:
     """One variant's endings and lengths."""
     counts = count_endings(result.tables["endings"], pd.Index([variant]), _MOST_ENDINGS).iloc[0]
     if not (won := counts.index.str.startswith("won")).any():
@@ -76,7 +73,7 @@ def overview(result: Result, variant: int = 0) -> Chart:
     return Chart("How the games ended, and how long they took", draw, variant_facts(result.manifest, variant))
 
 
-def endings(result: Result, variants: Mapping[int, str]) -> Chart:
+def endings(result: Answer, variants: Mapping[int, str]) -> Chart:
     """A few variants side by side."""
     counts = count_endings(result.tables["endings"], pd.Index(list(variants)), _MOST_ENDINGS)
     games = counts.sum(axis=1)
@@ -85,7 +82,7 @@ def endings(result: Result, variants: Mapping[int, str]) -> Chart:
     return grid_charts.lines(grid, SHARE, games_note(games) + whose(result), "How the games ended")
 
 
-def lengths(result: Result, variants: Mapping[int, str]) -> Chart:
+def lengths(result: Answer, variants: Mapping[int, str]) -> Chart:
     """A few variants' distributions, one over the other."""
 
     def draw(canvas: Canvas) -> None:
@@ -97,7 +94,7 @@ def lengths(result: Result, variants: Mapping[int, str]) -> Chart:
     return Chart("How long the games took", draw)
 
 
-def _lengths(canvas: Canvas, axes: Axes, result: Result, variants: list[int]) -> None:
+def _lengths(canvas: Canvas, axes: Axes, result: Answer, variants: list[int]) -> None:
     table = result.tables["lengths"]
     tables = [table[table["variant"] == variant].sort_values("length") for variant in variants]
     first, last = min(t["length"].min() for t in tables), max(t["length"].max() for t in tables)
@@ -122,10 +119,10 @@ def _lengths(canvas: Canvas, axes: Axes, result: Result, variants: list[int]) ->
     axes.xaxis.set_major_locator(ticker.MaxNLocator(int(1.4 * canvas.room(axes)), integer=True, steps=[1, 2, 5, 10]))
     SHARE.rule(axes.yaxis, 5)
     unit = result.manifest["game"]["length_unit"]
-    marks.name_axis(canvas, axes, f"length in {unit}" + f", {step:,} to a step" * (step > 1), SHARE.name)
+    marks.name_axis(canvas, axes, f"length in {unit}" + (f", {step:,} to a step" if step > 1 else ""), SHARE.name)
 
 
-def seats(result: Result) -> list[Chart]:
+def seats(result: Answer) -> list[Chart]:
     """For a run whose seats compete."""
     if result.manifest["game"]["cooperative"] or len(table := result.tables["seats"]) < 2:
         return []
@@ -133,9 +130,9 @@ def seats(result: Result) -> list[Chart]:
     return [grid_charts.lines(grid, Scale("win rate"), games_note(result.summary["games"]))]
 
 
-def win_scale(result: Result) -> Scale:
+def win_scale(result: Answer) -> Scale:
     return Scale(rate_name(result.manifest))
 
 
-def length_scale(result: Result) -> Scale:
+def length_scale(result: Answer) -> Scale:
     return Scale(f"mean length in {result.manifest['game']['length_unit']}", rate=False)

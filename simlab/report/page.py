@@ -6,7 +6,8 @@ import base64
 import functools
 import html
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,96 +15,100 @@ import jinja2
 from markupsafe import Markup
 
 from simlab.cards.text import printable
-from simlab.errors import SimlabError, notice
-from simlab.questions.common.result import STANDIN_NOTE
-from simlab.report.stepper import stepper
+from simlab.errors import SimlabError
+from simlab.report.playthrough import Playthrough
+from simlab.report.tables import Section
+from simlab.report.wording import STANDIN_NOTE
 from simlab.storage.files import write_whole, writing
 from simlab.storage.manifest import Manifest
 from simlab.text.words import show
 from simlab.version import __version__
 
 if TYPE_CHECKING:
-    from simlab.questions.common.result import Result
-    from simlab.questions.replay.ask import Replay
+    from simlab.report.canvas import Chart
 
 Place = str | os.PathLike[str]
 MOST_ROWS = 500
 _MARK = b'<meta name="generator" content="simlab'
-_KINDS = {"run": "A run", "sweep": "A sweep", "compare": "A comparison", "tune": "A tuning", "audit": "An audit"}
 _GROUPS = {"knob": "Knobs", "ruling": "Rulings", "switches": "Parts switched off", "policy": "Settings of the bots"}
 _MOST_VALUES = 12
 
 
-def write_report(result: Result, path: Place | None = None) -> Path:
-    """`path` is an .html file, or a folder for report.html. By default it is the result's own folder."""
-    place = result.folder if path is None else path
-    if place is None:
-        raise SimlabError(
-            "This result was not saved, so its report has no folder to go in. "
-            'Name a file, as in result.report("report.html"), or run it with out=FOLDER.'
-        )
-    target, manifest = _target(place, "report.html"), result.manifest
-    heading = result._heading()
+@dataclass(frozen=True)
+class Example:
+    """A game that the page steps through."""
+
+    title: str
+    why: str
+    game: Playthrough | None = None
+    """None if there is no such game."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """All that a result's page shows."""
+
+    manifest: Manifest
+    kind: str
+    """Such as "A sweep"."""
+    heading: Sequence[str]
+    findings: Sequence[str]
+    lead: bool
+    """Whether the first finding is the answer, and so stands out."""
+    charts: Iterable[Chart]
+    sections: Sequence[Section]
+    examples: Sequence[Example]
+    no_examples: str
+    """Why no games can be shown, if so."""
+
+
+def write_report(report: Report, path: Path) -> Path:
     page = _render(
         "report.html",
-        manifest=manifest,
-        kind=_KINDS[manifest["kind"]],
-        facts=[line for line in heading[1:] if line != STANDIN_NOTE],
-        standin=STANDIN_NOTE in heading,
-        findings=result.findings,
-        figures=list(_figures(result)),
-        sections=result._sections(),
+        manifest=report.manifest,
+        kind=report.kind,
+        facts=[line for line in report.heading[1:] if line != STANDIN_NOTE],
+        standin=STANDIN_NOTE in report.heading,
+        findings=report.findings,
+        figures=list(_figures(report)),
+        sections=report.sections,
         most_rows=MOST_ROWS,
-        lead=not manifest["options"].get("for_each"),
-        settings=_settings(result),
-        **_games(result),
+        lead=report.lead,
+        settings=_settings(report.manifest),
+        games=report.examples,
+        no_games=report.no_examples,
     )
-    return _write(target, page)
+    return _write(path, page)
 
 
-def write_replay(replay: Replay, path: Place) -> Path:
-    """`path` is an .html file, or a folder for replay.html."""
-    return _write(_target(path, "replay.html"), _render("replay.html", game=stepper(replay), framed=False))
+def write_replay(game: Playthrough, path: Path) -> Path:
+    return _write(path, _render("replay.html", game=game, framed=False))
 
 
-def replay_frame(replay: Replay) -> str:
+def replay_frame(game: Playthrough) -> str:
     """For a notebook. The frame keeps the page's style and keys apart from the notebook's."""
-    page = html.escape(_render("replay.html", game=stepper(replay), framed=True))
+    page = html.escape(_render("replay.html", game=game, framed=True))
     box = 'sandbox="allow-scripts" style="width:100%;height:780px;border:0"'
-    return f'<iframe title="Replay of game {replay.index}" {box} srcdoc="{page}"></iframe>'
+    return f'<iframe title="Replay of game {game.index}" {box} srcdoc="{page}"></iframe>'
 
 
-def _figures(result: Result) -> Iterator[dict[str, Any]]:
+def _figures(report: Report) -> Iterator[dict[str, Any]]:
     """Each is drawn twice, because a figure for a desk is too small to read when it is shrunk to a phone."""
     from simlab.report.canvas import NARROW, WIDE, svg
-    from simlab.report.figures import charts
 
-    for chart in charts(result):
+    for chart in report.charts:
         drawn: dict[str, Any] = {}
         for name, inches in (("narrow", NARROW), ("wide", WIDE)):
-            figure = chart.figure(result.manifest, inches)
+            figure = chart.figure(report.manifest, inches)
             address = "data:image/svg+xml;base64," + base64.b64encode(svg(figure).encode()).decode()
             width, height = (round(100 * side) for side in figure.get_size_inches())
             drawn |= {name: {"address": address, "width": width, "height": height}, "words": figure.get_label()}
         yield drawn
 
 
-def _games(result: Result) -> dict[str, Any]:
-    from simlab.questions.common.exhibits import exhibits
-
-    try:
-        return {"games": [(each, each.replay and stepper(each.replay)) for each in exhibits(result)], "no_games": ""}
-    except SimlabError as error:
-        notice(f"The report has no replays. {error}")
-        # The page is for sending on, and where the folder lies is no business of its reader.
-        folder = result.folder or Path()
-        return {"games": [], "no_games": str(error).replace(f" {folder} ", f" {folder.name or 'this run'} ")}
-
-
-def _settings(result: Result) -> dict[str, list[dict[str, Any]]]:
-    """Under each heading, each setting's values and meaning. An audit's are those of its baseline."""
-    manifest: Manifest = result.manifest
-    variants = manifest["variants"][: 1 if manifest["kind"] == "audit" else None]
+def _settings(manifest: Manifest) -> dict[str, list[dict[str, Any]]]:
+    """Under each heading, each setting's values and meaning. If nothing is varied, they are the first variant's."""
+    variants = manifest["variants"] if manifest["varied"] else manifest["variants"][:1]
     groups: dict[str, list[dict[str, Any]]] = {title: [] for title in _GROUPS.values()}
     for name, about in manifest["game"]["settings"].items():
         values = [show(v) for v in dict.fromkeys(v["changes"].get(name, manifest["settings"][name]) for v in variants)]
@@ -141,8 +146,8 @@ def _render(template: str, **content: Any) -> str:
     return _templates().get_template(template).render(content) + "\n"
 
 
-def _target(place: Place, name: str) -> Path:
-    """The file to write. It is checked before the work of making the page."""
+def page_path(place: Place, name: str) -> Path:
+    """The file to write: `place` is an .html file, or a folder for `name`. Check it before making the page."""
     if not (isinstance(place, str | os.PathLike) and os.fspath(place).strip()):
         raise SimlabError(f"The place for a page must be a path, not {place!r}.")
     path = Path(place).expanduser()

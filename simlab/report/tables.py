@@ -39,7 +39,8 @@ def paragraph(text: str, indent: str = "") -> str:
 
 def sections_text(heading: Sequence[str], findings: Sequence[str], sections: Sequence[Section]) -> str:
     """The same on any terminal, and in a pipe."""
-    parts = ["\n".join(map(paragraph, heading)), "\n".join(paragraph(f, "- " * (len(findings) > 1)) for f in findings)]
+    bullet = "- " if len(findings) > 1 else ""
+    parts = ["\n".join(map(paragraph, heading)), "\n".join(paragraph(finding, bullet) for finding in findings)]
     for section in sections:
         lines = [printable(section.title), _table_text(section), *map(paragraph, section.notes)]
         parts.append("\n".join(filter(None, lines)))

@@ -2,10 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Protocol
+
+import pandas as pd
 
 from simlab.storage.manifest import Manifest
 from simlab.text import words
+
+STANDIN_NOTE = "Stand-in cards are in play. They are made up for simlab, so the printed game may play otherwise."
+
+
+class Answer(Protocol):
+    """All that a figure is drawn from: what was asked, and the frames of the answer."""
+
+    manifest: Manifest
+    tables: dict[str, pd.DataFrame]
+
+    @property
+    def summary(self) -> pd.DataFrame: ...
 
 
 def rate_name(manifest: Manifest) -> str:
@@ -33,7 +47,7 @@ def variant_name(manifest: Manifest, variant: int) -> str:
     return words.settings_text(values_of(manifest, variant), manifest["varied"])
 
 
-def variant_facts(manifest: Manifest, variant: int) -> Manifest:
+def variant_facts(manifest: Manifest, variant: int) -> dict[str, Any]:
     """The entries that the manifest would have if it held this variant alone."""
     values, saved = values_of(manifest, variant), manifest["variants"][variant]
     standin = bool(saved["cards"] and saved["cards"]["standin"])

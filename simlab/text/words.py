@@ -88,10 +88,6 @@ def win_rate_words(cooperative: bool) -> str:
     return "the win rate" if cooperative else "the first seat's win rate"
 
 
-def stopped_short(what: str, cap: int, precision: float) -> str:
-    return f"{what} stopped at the cap of {cap:,} games, short of the precision {precision:g}. Raise -n to go on."
-
-
 def show(value: Any) -> str:
     """A setting's value as one would type it."""
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -65,4 +65,4 @@ def visit(browser):
 @pytest.fixture
 def quickly(monkeypatch):
     """Leaves out the figures, which take most of a report's time."""
-    monkeypatch.setattr("simlab.report.page._figures", lambda result: [])
+    monkeypatch.setattr("simlab.report.page._figures", lambda report: [])

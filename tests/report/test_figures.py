@@ -11,8 +11,7 @@ from matplotlib.text import Text
 
 import simlab
 from simlab.report import lettering
-from simlab.report.canvas import NARROW, STANDIN, WIDE, svg
-from simlab.report.figures import charts, figure_png
+from simlab.report.canvas import NARROW, STANDIN, WIDE, png, svg
 from tests.conftest import PIG
 from tests.report.made_up import AWKWARD, made_up
 
@@ -39,7 +38,7 @@ def assert_laid_out(figure):
 def test_every_figure_fits_a_phone_and_says_what_it_is_of(saved, kind):
     result = saved(kind)
     heist = result.manifest["game"]["name"] == "heist"
-    for chart in charts(result):
+    for chart in result._charts():
         figure = chart.figure(result.manifest, NARROW)
         assert_laid_out(figure)
         words = words_in(figure)
@@ -97,7 +96,7 @@ SHAPES = {
 @pytest.mark.parametrize(("shape", "width"), [*((shape, NARROW) for shape in SHAPES), ("three", WIDE), ("five", WIDE)])
 def test_any_shape_of_sweep_is_laid_out(shape, width):
     result = made_up(SHAPES[shape], lambda *cell: 0.5, seed=1, policy=AWKWARD[-1], cards=AWKWARD[3], standin=True)
-    assert_laid_out(next(charts(result)).figure(result.manifest, width))
+    assert_laid_out(next(result._charts()).figure(result.manifest, width))
 
 
 def test_the_largest_sweep_is_one_image():
@@ -109,7 +108,7 @@ def test_the_largest_sweep_is_one_image():
 
 def test_single_games_have_figures():
     for result in (simlab.run(PIG, games=1), simlab.sweep(PIG, {"goal": "1..3"}, games=1)):
-        for chart in charts(result):
+        for chart in result._charts():
             assert_laid_out(chart.figure(result.manifest))
 
 
@@ -131,15 +130,15 @@ def test_the_png_ignores_and_keeps_the_users_settings(saved):
     own = {"font.size": 30, "text.usetex": True, "savefig.bbox": "tight", "axes.grid": True, "figure.dpi": 20}
     with matplotlib.rc_context(own):
         before = dict.copy(matplotlib.rcParams)
-        assert figure_png(result) == (result.folder / "figure.png").read_bytes()
+        assert png(result.plot()) == (result.folder / "figure.png").read_bytes()
         assert dict.copy(matplotlib.rcParams) == before
 
 
 def test_a_new_process_gives_the_same_png_without_pyplot(saved):
     folder = saved("sweep").folder
     script = (
-        "import sys, simlab; from simlab.report.figures import figure_png;"
-        "sys.stdout.buffer.write(figure_png(simlab.load(sys.argv[1]))); assert 'matplotlib.pyplot' not in sys.modules"
+        "import sys, simlab; from simlab.report.canvas import png;"
+        "sys.stdout.buffer.write(png(simlab.load(sys.argv[1]).plot())); assert 'matplotlib.pyplot' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, check=True)
     assert done.stdout == (folder / "figure.png").read_bytes()

@@ -10,8 +10,9 @@ import pytest
 import simlab
 from simlab import SimlabError
 from simlab.inputs.configure import find_game
-from simlab.questions.common import exhibits
-from simlab.report import stepper
+from simlab.questions.common import examples
+from simlab.questions.replay import playthrough
+from simlab.report.playthrough import svg_markup
 from tests.conftest import PIG
 
 
@@ -62,7 +63,7 @@ def test_the_page_says_why_it_has_no_replays(tmp_path, quickly):
 
 def test_the_games_shown_are_a_middling_win_and_the_commonest_loss(saved):
     result = saved("run")
-    win, loss = (exhibit.replay for exhibit in exhibits.exhibits(result))
+    win, loss = (result.replay(example.game.index) for example in result._examples())
     games = result.games
     assert (win.outcome, loss.outcome) == ("win", "loss")
     assert loss.cause == games.query("outcome == 'loss'")["cause"].mode()[0]
@@ -72,40 +73,42 @@ def test_the_games_shown_are_a_middling_win_and_the_commonest_loss(saved):
 def test_a_sweep_finds_a_win_and_a_loss_wherever_they_are():
     result = simlab.sweep("heist", {"idpd_bonus": [20, -20]}, games=20, threads=1)
     assert result.summary["wins"][0] == result.summary["losses"][1] == 0
-    win, loss = (exhibit.replay for exhibit in exhibits.exhibits(result))
+    win, loss = (example.game for example in result._examples())
     assert "idpd_bonus=-20" in win.command and "idpd_bonus=20" in loss.command
+
+
+def outcome_of(game):
+    return re.match(r"Result: (\w+)", game.ending)[1]
 
 
 def test_a_tuning_shows_its_fresh_games_and_a_comparison_one_that_flipped(saved):
     tuned = saved("tune")
-    shown = [exhibit.replay for exhibit in exhibits.exhibits(tuned)]
-    assert [(replay.seed, replay.outcome) for replay in shown] == [
-        (tuned.summary["seed"][0], o) for o in ("win", "loss")
-    ]
-    a, b = (exhibit.replay for exhibit in list(exhibits.exhibits(saved("compare")))[2:])
-    assert a.index == b.index and {a.outcome, b.outcome} == {"win", "loss"}
+    shown = [example.game for example in tuned._examples()]
+    assert [(game.seed, outcome_of(game)) for game in shown] == [(tuned.summary["seed"][0], o) for o in ("win", "loss")]
+    a, b = (example.game for example in list(saved("compare")._examples())[2:])
+    assert a.index == b.index and {outcome_of(a), outcome_of(b)} == {"win", "loss"}
 
 
 def test_a_costly_policy_plays_few_games_for_a_report(monkeypatch):
     slow = dataclasses.replace(find_game(PIG).default, cost=100)
-    result, played, play = simlab.run(PIG, games=2000, policy=slow), [], exhibits.play_batch
-    monkeypatch.setattr(exhibits, "play_batch", lambda *asked: played.extend(rows := play(*asked)) or rows)
-    assert len(list(exhibits.exhibits(result))) == 2 and len(played) == 6
+    result, played, play = simlab.run(PIG, games=2000, policy=slow), [], examples.play_batch
+    monkeypatch.setattr(examples, "play_batch", lambda *asked: played.extend(rows := play(*asked)) or rows)
+    assert len(list(result._examples())) == 2 and len(played) == 6
 
 
 def test_a_page_holds_each_repeated_part_of_the_boards_once(tmp_path):
     replay = simlab.replay("heist")
-    game = stepper.stepper(replay)
-    whole = sum(len(stepper._markup(replay, step)) for step in replay._steps)
-    assert len(json.dumps([game.pieces, game.boards])) < whole / 3
+    game = playthrough(replay)
+    whole = sum(len(svg_markup(replay._drawing(step))) for step in replay._steps)
+    assert len(json.dumps([game.boards.pieces, game.boards.runs])) < whole / 3
 
 
 def test_a_very_long_game_keeps_its_start_and_its_end(monkeypatch):
-    monkeypatch.setattr(stepper, "MOST_STEPS", 10)
+    monkeypatch.setattr("simlab.report.playthrough.MOST_STEPS", 10)
     replay = simlab.replay(PIG)
-    game, count = stepper.stepper(replay), len(replay.steps)
+    game, count = playthrough(replay), len(replay.steps)
     assert [moment.number for moment in game.moments] == [*range(5), *range(count - 5, count)]
-    assert f"{count - 10} steps are left out" in game.moments[5].lines[0] and len(game.boards) == 10
+    assert f"{count - 10} steps are left out" in game.moments[5].lines[0] and len(game.boards.runs) == 10
 
 
 @pytest.mark.parametrize("drawing", ["<svg/>", Element("div")])

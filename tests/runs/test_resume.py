@@ -111,7 +111,7 @@ def test_a_full_disk(tmp_path, unbroken, cli):
 def test_a_failure_at_each_write(asked, tmp_path, monkeypatch):
     """Every file is put in place by a rename, so failing each rename in turn reaches every state of the folder."""
     monkeypatch.setattr(blocks, "BLOCK", 2000)
-    monkeypatch.setattr("simlab.report.figures.figure_png", lambda result: b"")
+    monkeypatch.setattr("simlab.questions.common.study._main_figure", lambda result: b"")
 
     def sweep(out):
         simlab.sweep(PIG, {"goal": [10, 20]}, **asked, out=out)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from simlab.engine.settings import read_whole
 from simlab.engine.variant import Variant
-from simlab.errors import SimlabError, notice
+from simlab.errors import SimlabError
 from simlab.inputs import commands, values
-from simlab.inputs.configure import Setup
+from simlab.inputs.options import GameChoice, Options, with_options
 from simlab.questions.audit import budget
 from simlab.questions.audit.changes import Change, changes_of
 from simlab.questions.audit.effects import METRICS, audit_z, effect_row, effects_frame
@@ -21,7 +21,7 @@ from simlab.questions.audit.result import Audit
 from simlab.questions.audit.sets import FEWEST_SETS, GeneratedSet, check_on_sets, generated_sets
 from simlab.questions.common.pairs import Pairing, paired_games
 from simlab.questions.common.precision import read_size, size_options
-from simlab.questions.common.study import Out, Study, open_study
+from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.stats.estimate import Estimate
 from simlab.storage.manifest import Question
@@ -31,31 +31,23 @@ DEFAULT_SETS = 16
 MOST_SETS = 1000
 
 
+@with_options
 def audit(
-    game: Any,
+    game: GameChoice,
     *,
-    games: int | float | str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    policy: Any = None,
-    cards: Any = None,
-    seed: int | str | None = None,
-    precision: float | str | None = None,
     card_sets: int | str | None = None,
-    out: Out = None,
-    threads: int | str | None = None,
-    scheduler: Any = None,
+    **options: Unpack[Options],
 ) -> Audit:
     """Try each other ruling, each knob a step each way, and the game without each action and card.
 
     games: for each change. By default, as many as make the whole audit about a minute's work on two cores.
     precision: play until every change in the win rate is known to within this.
     card_sets: with stand-in cards, on how many generated sets to check the findings (16; 0 for none).
-
-    The other arguments are those of `run`.
     """
-    base = Setup(game, settings, policy, cards).variant()
-    seed, card_sets = values.read_seed(seed), _read_sets(card_sets)
-    size = None if games is None and precision is None else read_size(games, precision)
+    base = setup_of(game, options).variant()
+    seed, card_sets = values.read_seed(options.get("seed")), _read_sets(card_sets)
+    given = options.get("games"), options.get("precision")
+    size = None if given == (None, None) else read_size(*given)
     changes, ladder, sets = changes_of(base), ladder_of(base), generated_sets(base, card_sets)
     playable = {change: change.variant for change in changes if isinstance(change.variant, Variant)}
     checks = len(sets) * (1 + sum(change.group != "card" for change in playable))
@@ -64,12 +56,9 @@ def audit(
     variants = list(dict.fromkeys([base, *ladder, *playable.values()]))
     command = commands.command("audit", base, *words)
     question = Question("audit", variants, seed, command, (), games, precision, {"card_sets": len(sets)})
-    with open_study(question, out, threads, scheduler, paired_games) as study:
+    with open_study(question, options, paired_games) as study:
         tables = _play(study, changes, playable, ladder, sets)
-        result = study.finish(Audit, tables, findings(base, tables))
-    if shortfall := result._shortfall():
-        notice(shortfall)
-    return result
+        return study.finish(Audit, tables, findings(base, tables))
 
 
 def _read_sets(given: Any) -> int:

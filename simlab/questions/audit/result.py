@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
@@ -15,6 +15,9 @@ from simlab.report.tables import Section
 from simlab.storage.rows import frame_of
 from simlab.text import words
 from simlab.text.words import estimate_in, percent
+
+if TYPE_CHECKING:
+    from simlab.report.canvas import Chart
 
 _TITLES = {
     "ruling": "Rulings: each other reading",
@@ -29,6 +32,8 @@ _INTERVAL = "95%\ninterval"
 class Audit(Result):
     """`summary` has the changes, largest first. `tables` also has `baseline`, `skill`, `actions` and `sets`."""
 
+    _KINDS: ClassVar = {"audit": "An audit"}
+
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game of the game as it stands, played again."""
@@ -37,7 +42,12 @@ class Audit(Result):
     def _heading(self) -> list[str]:
         """The manifest names every policy and card set that was played, and the heading only the audited ones."""
         baseline = self.tables["baseline"].to_dict("records")[0]
-        return Result(self.manifest | {name: baseline[name] for name in ("policy", "cards")}, {})._heading()
+        return Result({**self.manifest, "policy": baseline["policy"], "cards": baseline["cards"]}, {})._heading()
+
+    def _charts(self) -> Iterator[Chart]:
+        from simlab.questions.audit.charts import charts
+
+        return charts(self)
 
     def _sections(self) -> list[Section]:
         effects = [section for group in _TITLES if (section := self._effects(group)).rows]
@@ -70,7 +80,7 @@ class Audit(Result):
         precision = self.manifest["precision"]
         if not precision or not ((self.summary["diff_hi"] - self.summary["diff_lo"]) / 2 > precision).any():
             return ""
-        return words.stopped_short("The audit", self.manifest["games"], precision)
+        return self._stopped_short("The audit")
 
     def _actions(self) -> Section:
         header = ["", "uses\na game", _INTERVAL, "of all\ndecisions", "used in\ngames", _INTERVAL]
@@ -120,7 +130,7 @@ def _effect_cells(row: Mapping[Any, Any]) -> list[str]:
     return [
         f"{row['name']}: {row['value']}" if row["group"] == "card" else row["change"],
         percent(row["win_rate"]),
-        *(words.change(win, True), words.change_range(win, True), "*" * row["clear"]),
-        *(words.change(length, False), words.change_range(length, False), "*" * row["length_clear"]),
+        *(words.change(win, True), words.change_range(win, True), "*" if row["clear"] else ""),
+        *(words.change(length, False), words.change_range(length, False), "*" if row["length_clear"] else ""),
         row["across_sets"] + agreeing,
     ]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 import pyarrow as pa
@@ -15,12 +14,14 @@ from simlab.cards.text import csv_text
 from simlab.engine.program import Program
 from simlab.engine.settings import read_whole
 from simlab.engine.variant import Variant
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, notice
 from simlab.execution.chunks import Span
 from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
 from simlab.inputs import values
+from simlab.inputs.options import Place
 from simlab.report.tables import Section, sections_html, sections_text
+from simlab.report.wording import STANDIN_NOTE
 from simlab.storage.manifest import Manifest
 from simlab.storage.rows import RowFormat
 from simlab.text.words import show
@@ -28,14 +29,26 @@ from simlab.text.words import show
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from simlab.questions.replay.ask import Replay
+    from simlab.questions.replay import Replay
+    from simlab.report.canvas import Chart
+    from simlab.report.page import Example
 
 MOST_GAMES_IN_A_FRAME = 50_000_000
-STANDIN_NOTE = "Stand-in cards are in play. They are made up for simlab, so the printed game may play otherwise."
+
+
+def class_for(kind: str, classes: Sequence[type[Result]]) -> type[Result]:
+    """The one of them that opens a manifest of this kind."""
+    for each in classes:
+        if kind in each._KINDS:
+            return each
+    raise SimlabError(f"This simlab can't open a saved '{kind}'. Upgrade simlab.")
 
 
 class Result:
-    """The answer to a run, a sweep, a comparison, a tuning or an audit."""
+    """The answer to a question. Each has a subclass, which gives at least `_KINDS`, `_sections` and `_charts`."""
+
+    _KINDS: ClassVar[Mapping[str, str]] = {}
+    """The manifests' kinds that this class opens, each with its name on a page."""
 
     def __init__(
         self,
@@ -66,19 +79,42 @@ class Result:
 
     def plot(self) -> Figure:
         """The main figure."""
-        from simlab.report.figures import main_figure
+        return next(self._charts()).figure(self.manifest)
 
-        return main_figure(self)
-
-    def report(self, path: str | os.PathLike[str] | None = None) -> Path:
+    def report(self, path: Place | None = None) -> Path:
         """Write the HTML report, by default into the result's folder, and give its path."""
-        from simlab.report.page import write_report
+        from simlab.report.page import Report, page_path, write_report
 
-        return write_report(self, path)
+        place = self.folder if path is None else path
+        if place is None:
+            raise SimlabError(
+                "This result was not saved, so its report has no folder to go in. "
+                'Name a file, as in result.report("report.html"), or run it with out=FOLDER.'
+            )
+        target = page_path(place, "report.html")
+        try:
+            examples, no_examples = list(self._examples()), ""
+        except SimlabError as error:
+            notice(f"The report has no replays. {error}")
+            # The page is for sending on, and where the folder lies is no business of its reader.
+            folder = self.folder or Path()
+            examples, no_examples = [], str(error).replace(f" {folder} ", f" {folder.name or 'this run'} ")
+        content = Report(
+            manifest=self.manifest,
+            kind=self._KINDS[self.manifest["kind"]],
+            heading=self._heading(),
+            findings=self.findings,
+            lead=self._has_one_answer(),
+            charts=self._charts(),
+            sections=self._sections(),
+            examples=examples,
+            no_examples=no_examples,
+        )
+        return write_report(content, target)
 
     def replay(self, index: int, variant: int = 0) -> Replay:
         """One of the games, move by move. In a sweep, `variant` is its row of the summary."""
-        from simlab.questions.replay.ask import play_again
+        from simlab.questions.replay import play_again
 
         chosen, program = self._playable(variant)
         return play_again(chosen, self.manifest["seed"], index, program)
@@ -126,6 +162,30 @@ class Result:
     def _sections(self) -> list[Section]:
         """The tables that a reader sees, on a terminal, in a notebook and in the report alike."""
         raise NotImplementedError
+
+    def _charts(self) -> Iterator[Chart]:
+        """The main one comes first. Import them here, as Matplotlib is slow to load."""
+        raise NotImplementedError
+
+    def _examples(self) -> Iterator[Example]:
+        """The games that the page steps through."""
+        return self._typical_games([0], self.manifest["seed"])
+
+    def _typical_games(self, variants: Sequence[int], seed: int) -> Iterator[Example]:
+        from simlab.questions.common.examples import typical_games
+
+        return typical_games(self, variants, seed, self._playable)
+
+    def _has_one_answer(self) -> bool:
+        return True
+
+    def _shortfall(self) -> str:
+        """What to say if the cap on the games came before the precision that was asked for."""
+        return ""
+
+    def _stopped_short(self, what: str) -> str:
+        cap, precision = self.manifest["games"], self.manifest["precision"]
+        return f"{what} stopped at the cap of {cap:,} games, short of the precision {precision:g}. Raise -n to go on."
 
     def _heading(self) -> list[str]:
         """The lines that say what the figures are of."""

@@ -19,13 +19,14 @@ from simlab.execution.progress import duration
 from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
 from simlab.inputs import values
+from simlab.inputs.configure import Setup
+from simlab.inputs.options import GameChoice, Options, TableOptions
 from simlab.questions.common.result import Result
 from simlab.storage.folder import open_folder, save_result
 from simlab.storage.journal import Journal
 from simlab.storage.manifest import Manifest, Question, make_manifest
 
 R = TypeVar("R", bound=Result)
-Out = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
@@ -45,26 +46,38 @@ class Study:
             notice(
                 f"Played {progress.played:,} games in {duration(seconds)}: {progress.played / seconds:,.0f} a second."
             )
-        manifest = self.manifest | {"complete": True, "findings": list(findings)}
+        manifest: Manifest = {**self.manifest, "complete": True, "findings": list(findings)}
         result = kind(manifest, dict(tables), self.folder, self.question.variants, self.scheduler.program)
         if self.folder:
-            save_result(self.folder, result, self.journal)
+            save_result(self.folder, manifest, result.tables, result.to_csv(), _main_figure(result), self.journal)
             notice(f"Saved in {self.folder}.")
+        if shortfall := result._shortfall():
+            notice(shortfall)
         return result
 
 
+def _main_figure(result: Result) -> bytes:
+    """The same result gives the same bytes."""
+    from simlab.report.canvas import png
+
+    return png(result.plot())
+
+
+def setup_of(game: GameChoice, options: TableOptions) -> Setup:
+    return Setup(game, options.get("settings"), options.get("policy"), options.get("cards"))
+
+
 @contextlib.contextmanager
-def open_study(
-    question: Question, out: Out, threads: Any, cluster: Any, held: Callable[[Journal], int] | None = None
-) -> Iterator[Study]:
-    """`out`, `threads` and `scheduler` are as the user gave them. None of them changes the answer."""
+def open_study(question: Question, options: Options, held: Callable[[Journal], int] | None = None) -> Iterator[Study]:
+    """Of the options, this reads `out`, `threads` and `scheduler`. None of them changes the answer."""
+    out = options.get("out")
     if out is not None and not (isinstance(out, str | os.PathLike) and os.fspath(out).strip()):
         raise SimlabError(f"The folder to save in must be a path, not {out!r}.")
     folder = None if out is None else Path(out).expanduser()
     program = Program(question.variants[0].game)
     manifest = make_manifest(question, program)
     with contextlib.ExitStack() as stack:
-        scheduler = Scheduler(program, _backend(program, threads, cluster))
+        scheduler = Scheduler(program, _backend(program, options.get("threads"), options.get("scheduler")))
         stack.callback(scheduler.close)
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # what a user's policy prints is no result
         journal = stack.enter_context(open_folder(folder, question, manifest, held)) if folder else Journal()

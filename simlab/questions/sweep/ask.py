@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from simlab.engine.settings import Choice
-from simlab.errors import SimlabError, notice
+from simlab.errors import SimlabError
 from simlab.execution.chunks import Span
 from simlab.execution.tally import Tally
 from simlab.inputs import commands, experiment, values
-from simlab.inputs.configure import Grid, Setup
+from simlab.inputs.configure import Grid
+from simlab.inputs.options import GameChoice, Options, Ranges, with_options
 from simlab.questions.common.precision import next_look, read_size, size_options
-from simlab.questions.common.study import Out, Study, open_study
+from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.sweep.result import Runs
 from simlab.stats.intervals import rate_interval
@@ -22,75 +22,55 @@ from simlab.storage.manifest import Question
 from simlab.storage.rows import RowFormat
 
 
+@with_options
 def run(
-    game: Any,
+    game: GameChoice,
     *,
-    games: int | float | str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    policy: Any = None,
-    cards: Any = None,
-    seed: int | str | None = None,
-    precision: float | str | None = None,
-    out: Out = None,
     keep_games: bool | None = None,
-    threads: int | str | None = None,
-    scheduler: Any = None,
+    **options: Unpack[Options],
 ) -> Runs:
     """Play one configuration.
 
     game: `"timestream"`, `"heist"`, the path of a .py file, or a `simlab.kit.Game`.
-    games: how many to play (10,000). With `precision`, the most to play (10,000,000).
-    settings: knobs and rulings by name, as `describe` lists them.
-    policy: a name, a .py file or a function; or a list of them, one for each seat.
-    cards: the name of a set, `"random:SEED"`, or the path of a workbook or a folder.
-    seed: the same seed gives the same games (0).
-    precision: play until the half-width of the win rate's interval is this small.
-    out: a folder to save in. If it holds the same run, unfinished or with fewer games, that goes on.
     keep_games: with False, keep the summaries alone.
-    threads: how many to play on (one for each core). It never changes the result.
-    scheduler: a Dask client, or a scheduler's address, to play on in place of threads.
     """
-    grid = Grid((), [Setup(game, settings, policy, cards).variant()])
-    return _play(_question("run", grid, games, seed, precision, keep_games), out, threads, scheduler)
+    grid = Grid((), [setup_of(game, options).variant()])
+    return _play(_question("run", grid, options, keep_games), options)
 
 
+@with_options
 def sweep(
-    game: Any,
-    vary: Mapping[str, Any] | None = None,
+    game: GameChoice,
+    vary: Ranges | None = None,
     *,
-    games: int | float | str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    policy: Any = None,
-    cards: Any = None,
-    seed: int | str | None = None,
-    precision: float | str | None = None,
-    out: Out = None,
     keep_games: bool | None = None,
-    threads: int | str | None = None,
-    scheduler: Any = None,
+    **options: Unpack[Options],
 ) -> Runs:
     """Play every combination of the values in `vary`, all on the same deals and rolls.
 
     game: as for `run`, or the path of an experiment's .toml file, which the other arguments then override.
     vary: for each setting (or `"policy"`, or `"cards"`), a list of values or a text such as `"1..10"`.
-
-    The other arguments are those of `run`. `games` is for each configuration.
+    keep_games: with False, keep the summaries alone.
+    games: how many to play of each configuration (10,000). With `precision`, the most to play (10,000,000).
     """
-    asked: dict[str, Any] = {"game": game, "vary": vary, "settings": settings, "policy": policy, "cards": cards}
-    asked |= {"games": games, "seed": seed, "precision": precision, "keep_games": keep_games, "out": out}
+    asked: Any = dict.fromkeys(Options.__annotations__) | {
+        "game": game,
+        "vary": vary,
+        "keep_games": keep_games,
+        **options,
+    }
     if isinstance(game, str | os.PathLike) and os.fspath(game).lower().endswith(".toml"):
         asked = experiment.overridden(experiment.read_experiment(game), asked | {"game": None})
     elif not vary:
         raise SimlabError("A sweep needs something to vary, as in --vary NAME=1..4. For one configuration, use `run`.")
-    grid = Setup(asked["game"], asked["settings"], asked["policy"], asked["cards"]).grid(asked["vary"] or {})
+    grid = setup_of(asked["game"], asked).grid(asked["vary"] or {})
     kind = "sweep" if grid.names else "run"
-    question = _question(kind, grid, asked["games"], asked["seed"], asked["precision"], asked["keep_games"])
-    return _play(question, asked["out"], threads, scheduler)
+    return _play(_question(kind, grid, asked, asked["keep_games"]), asked)
 
 
-def _question(kind: str, grid: Grid, games: Any, seed: Any, precision: Any, keep_games: bool | None) -> Question:
-    games, precision = read_size(games, precision)
-    seed = values.read_seed(seed)
+def _question(kind: str, grid: Grid, options: Options, keep_games: bool | None) -> Question:
+    games, precision = read_size(options.get("games"), options.get("precision"))
+    seed = values.read_seed(options.get("seed"))
     keep = keep_games is None or Choice("keep_games", (True, False)).read(keep_games, None)
     first = grid.variants[0]
     words = [*commands.axes("--vary", grid.names, grid.variants), *commands.choices(first, grid.names)]
@@ -99,9 +79,9 @@ def _question(kind: str, grid: Grid, games: Any, seed: Any, precision: Any, keep
     return Question(kind, grid.variants, seed, command, grid.names, games, precision, {"keep_games": keep})
 
 
-def _play(question: Question, out: Out, threads: Any, scheduler: Any) -> Runs:
+def _play(question: Question, options: Options) -> Runs:
     variants, keep = question.variants, question.options["keep_games"]
-    with open_study(question, out, threads, scheduler, most_games) as study:
+    with open_study(question, options, most_games) as study:
         store: InMemory | OnDisk = InMemory(keep, _bytes_of_rows(question))
         if study.folder:
             store = OnDisk(
@@ -118,8 +98,6 @@ def _play(question: Question, out: Out, threads: Any, scheduler: Any) -> Runs:
         result = study.finish(Runs, tables)
     if isinstance(store, InMemory):
         result._rows = store.rows
-    if shortfall := result._shortfall():
-        notice(shortfall)
     return result
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,16 +10,13 @@ from simlab.report import game_charts, grid_charts
 from simlab.report.canvas import Chart
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
 from simlab.report.marks import MOST_SERIES
-from simlab.report.wording import variant_name
+from simlab.report.wording import Answer, variant_name
 from simlab.text.words import listed
-
-if TYPE_CHECKING:
-    from simlab.questions.common.result import Result
 
 _MOST_DISTRIBUTIONS = 4
 
 
-def charts(result: Result) -> Iterator[Chart]:
+def charts(result: Answer) -> Iterator[Chart]:
     summary = result.summary
     layout = Layout(summary, result.manifest["varied"])
     if not layout.axes:
@@ -41,7 +37,7 @@ def charts(result: Result) -> Iterator[Chart]:
     yield game_charts.lengths(result, {row: variant_name(result.manifest, row) for row in _a_few(result, layout)})
 
 
-def _failures(result: Result, layout: Layout, note: str) -> Iterator[Chart]:
+def _failures(result: Answer, layout: Layout, note: str) -> Iterator[Chart]:
     """Each way of not winning along the main axis, with a panel for each value of the next if they are few."""
     endings = result.tables["endings"].query("outcome != 'win'")
     if endings.empty:
@@ -60,7 +56,7 @@ def _failures(result: Result, layout: Layout, note: str) -> Iterator[Chart]:
     yield grid_charts.lines(grid, game_charts.SHARE, note + game_charts.whose(result), title)
 
 
-def _a_few(result: Result, layout: Layout) -> list[int]:
+def _a_few(result: Answer, layout: Layout) -> list[int]:
     """Every row of a small sweep; otherwise some that lie along the main axis, through the closest contest."""
     if layout.rows.size <= _MOST_DISTRIBUTIONS:
         return list(range(layout.rows.size))

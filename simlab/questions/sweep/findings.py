@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import special
 
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
-from simlab.report.wording import rate_name, sentence, variant_name
+from simlab.report.wording import Answer, rate_name, sentence, variant_name
 from simlab.text.words import counted, decimals_for, listed, percent, percent_range
-
-if TYPE_CHECKING:
-    from simlab.questions.common.result import Result
 
 _MOST_SENTENCES_OF_A_KIND = 6
 
 
-def findings(result: Result) -> list[str]:
+def findings(result: Answer) -> list[str]:
     layout = Layout(result.summary, result.manifest["varied"])
     return list(_of_sweep(result, layout) if layout.axes else _of_run(result))
 
@@ -42,7 +39,7 @@ def _rate(value: float, low: float, high: float, label: str = "") -> str:
     return f"{percent(value, decimals)} ({label}{percent_range(low, high, decimals)})"
 
 
-def _of_run(result: Result) -> Iterator[str]:
+def _of_run(result: Answer) -> Iterator[str]:
     manifest, row = result.manifest, result.summary.iloc[0]
     who = "the team" if manifest["game"]["cooperative"] else "the first seat"
     rate = _rate(row["win_rate"], row["win_lo"], row["win_hi"], "95% interval ")
@@ -51,7 +48,7 @@ def _of_run(result: Result) -> Iterator[str]:
     yield from map(sentence, _losses(result, 0))
     yield from _timeouts(result)
     for draws in result.tables["endings"].query("outcome == 'draw'").itertuples():
-        yield f"Draws{f' by {draws.cause}' * bool(draws.cause)} were {_share(draws)} of the games."
+        yield f"Draws{f' by {draws.cause!s}' if draws.cause else ''} were {_share(draws)} of the games."
     unit = manifest["game"]["length_unit"]
     if row["games"] == 1:
         yield f"Its length in {unit} was {row['median_length']}. One game says next to nothing about the rest."
@@ -66,7 +63,7 @@ def _share(ending: Any) -> str:
     return _rate(ending.rate, ending.lo, ending.hi)
 
 
-def _seats(result: Result) -> Iterator[str]:
+def _seats(result: Answer) -> Iterator[str]:
     seats = result.tables["seats"]
     if result.manifest["game"]["cooperative"] or len(seats) < 2:
         return
@@ -80,7 +77,7 @@ def _seats(result: Result) -> Iterator[str]:
         yield "These games show no clear advantage for any seat."
 
 
-def _losses(result: Result, variant: int) -> Iterator[str]:
+def _losses(result: Answer, variant: int) -> Iterator[str]:
     losses = result.tables["endings"].query(f"variant == {variant} and outcome == 'loss'")
     ways: list[Any] = list(losses.sort_values("games", ascending=False, kind="stable").itertuples())
     if not any(way.cause for way in ways):
@@ -100,7 +97,7 @@ def _clearly_more(most: int, next_most: int) -> bool:
     return bool(2 * special.betainc(most, next_most + 1, 0.5) < 0.05)
 
 
-def _measures(result: Result) -> Iterator[str]:
+def _measures(result: Answer) -> Iterator[str]:
     measures = result.tables["measures"].set_index("measure")
     if "solvable" in measures.index:
         mean, low, high = measures.loc[["solvable"], ["mean", "lo", "hi"]].to_numpy()[0]
@@ -111,7 +108,7 @@ def _measures(result: Result) -> Iterator[str]:
         yield f"In these games the bots never chose: {names}. That may say more of the bots than of the game."
 
 
-def _timeouts(result: Result) -> Iterator[str]:
+def _timeouts(result: Answer) -> Iterator[str]:
     summary = result.summary
     if timeouts := int(summary["timeouts"].sum()):
         cells = bounds_together(summary["timeouts"], summary["games"])
@@ -121,7 +118,7 @@ def _timeouts(result: Result) -> Iterator[str]:
         yield f"{counted(timeouts, 'game')} timed out: {_rate(*cells[:, worst])}{where}. A timeout counts as not won."
 
 
-def _of_sweep(result: Result, layout: Layout) -> Iterator[str]:
+def _of_sweep(result: Answer, layout: Layout) -> Iterator[str]:
     summary, manifest = result.summary, result.manifest
     cells = bounds_together(summary["wins"], summary["games"])
     grid, name = layout.grid(*cells), rate_name(manifest)
@@ -147,7 +144,7 @@ def _of_sweep(result: Result, layout: Layout) -> Iterator[str]:
     )
 
 
-def _extremes(result: Result, cells: np.ndarray, differ: bool) -> str:
+def _extremes(result: Answer, cells: np.ndarray, differ: bool) -> str:
     value, name = cells[0], rate_name(result.manifest)
     count = counted(len(value), "configuration")
     if value.min() == value.max():

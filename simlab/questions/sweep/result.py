@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import textwrap
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -19,11 +19,17 @@ from simlab.storage.blocks import block_path, read_block, read_parquet, stored_b
 from simlab.storage.folder import JOURNAL
 from simlab.storage.journal import Journal
 from simlab.storage.rows import RowFormat, frame_of
-from simlab.text.words import decimals_for, percent, percent_range, show, stopped_short
+from simlab.text.words import decimals_for, percent, percent_range, show
+
+if TYPE_CHECKING:
+    from simlab.report.canvas import Chart
+    from simlab.report.page import Example
 
 
 class Runs(Result):
     """`summary` has a row for each variant, and `tables` also has `endings`, `seats`, `lengths` and `measures`."""
+
+    _KINDS: ClassVar = {"run": "A run", "sweep": "A sweep"}
 
     _rows: Mapping[int, list[np.ndarray]] = {}
 
@@ -67,6 +73,16 @@ class Runs(Result):
         variants = [self._playable(number)[0] for number in range(len(self.summary))]
         layout = RowFormat(variants, self.manifest["varied"])
         return (layout.table(v, 0, np.concatenate(self._rows[number])) for number, v in enumerate(variants))
+
+    def _charts(self) -> Iterator[Chart]:
+        from simlab.questions.sweep.charts import charts
+
+        return charts(self)
+
+    def _examples(self) -> Iterator[Example]:
+        """The closest contest has the most to show."""
+        closest_first = (self.summary["win_rate"] - 0.5).abs().to_numpy().argsort(kind="stable")
+        return self._typical_games(closest_first.tolist(), self.manifest["seed"])
 
     def _sections(self) -> list[Section]:
         sections = [self._win_rates()]
@@ -118,7 +134,7 @@ class Runs(Result):
         if not short:
             return ""
         which = "The run" if len(self.summary) == 1 else f"{short} of the configurations"
-        return stopped_short(which, self.manifest["games"], precision)
+        return self._stopped_short(which)
 
     def _seats(self) -> Section:
         seats = self.tables["seats"]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from simlab.errors import SimlabError, notice
+from simlab.errors import SimlabError
 from simlab.execution.tally import Tally
 from simlab.inputs import commands, values
 from simlab.inputs.configure import Grid, Setup, value_in
+from simlab.inputs.options import GameChoice, Number, Options, Ranges, with_options
 from simlab.questions.common.metrics import metrics_of
 from simlab.questions.common.precision import read_size, size_options
-from simlab.questions.common.study import Out, open_study
+from simlab.questions.common.study import open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.tune.findings import findings
 from simlab.questions.tune.result import Tuning
@@ -26,22 +27,15 @@ DEFAULT_PRECISION = 0.005
 _OWN_COLUMNS = ("target_rank", "target_miss", "on_target", "finalist", "variant")
 
 
+@with_options
 def tune(
-    game: Any,
-    target: Mapping[str, Any] | None = None,
-    vary: Mapping[str, Any] | None = None,
+    game: GameChoice,
+    target: Mapping[str, Number] | None = None,
+    vary: Ranges | None = None,
     *,
-    for_each: Mapping[str, Any] | None = None,
+    for_each: Ranges | None = None,
     tolerance: float | str | None = None,
-    games: int | float | str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    policy: Any = None,
-    cards: Any = None,
-    seed: int | str | None = None,
-    precision: float | str | None = None,
-    out: Out = None,
-    threads: int | str | None = None,
-    scheduler: Any = None,
+    **options: Unpack[Options],
 ) -> Tuning:
     """Find the combinations of the values in `vary` that come nearest to the targets.
 
@@ -49,29 +43,26 @@ def tune(
     vary: as for `sweep`.
     for_each: settings to give an answer for each value of, such as `{"players": "1..4"}`.
     tolerance: how near counts as on target (0.01: a point of a rate, or 1% of a mean).
-    games, precision: how well each finalist is measured. With neither, the precision is 0.005.
-
-    The other arguments are those of `run`.
+    games: how many to play of each finalist. With `precision`, the most to play.
+    precision: how well each finalist's win rate is measured (0.005, unless `games` is given).
     """
-    setup = Setup(game, settings, policy, cards)
+    setup = setup_of(game, options)
     grid, each = _grid(setup, vary, for_each)
-    tolerance, seed = read_tolerance(tolerance), values.read_seed(seed)
+    tolerance, seed = read_tolerance(tolerance), values.read_seed(options.get("seed"))
     targets = read_targets(target, tolerance, metrics_of(setup.game, min(v.seats for v in grid.variants)))
+    games, precision = options.get("games"), options.get("precision")
     games, precision = read_size(games, DEFAULT_PRECISION if games is None and precision is None else precision)
     wanted = {target.metric.name: target.value for target in targets}
     words = [*commands.pairs("--target", wanted), *commands.axes("--vary", grid.names[len(each) :], grid.variants)]
     words += [*commands.axes("--for-each", each, grid.variants), "--tolerance", str(tolerance)]
     words += [*commands.choices(grid.variants[0], grid.names), *size_options(games, seed, precision)]
-    options = {"targets": wanted, "for_each": each, "tolerance": tolerance}
+    asked = {"targets": wanted, "for_each": each, "tolerance": tolerance}
     command = commands.command("tune", grid.variants[0], *words)
-    question = Question("tune", grid.variants, seed, command, grid.names, games, precision, options)
-    with open_study(question, out, threads, scheduler) as study:
+    question = Question("tune", grid.variants, seed, command, grid.names, games, precision, asked)
+    with open_study(question, options) as study:
         search = Search(study, targets, _groups(grid, each))
         tables = _tables(question, targets, search, search.run())
-        result = study.finish(Tuning, tables, findings(question, targets, tables))
-    if shortfall := result._shortfall():
-        notice(shortfall)
-    return result
+        return study.finish(Tuning, tables, findings(question, targets, tables))
 
 
 def _grid(setup: Setup, vary: Any, for_each: Any) -> tuple[Grid, list[str]]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
@@ -16,11 +17,15 @@ from simlab.text import words
 from simlab.text.words import show
 
 if TYPE_CHECKING:
-    from simlab.questions.replay.ask import Replay
+    from simlab.questions.replay import Replay
+    from simlab.report.canvas import Chart
+    from simlab.report.page import Example
 
 
 class Tuning(Result):
     """`summary` has the finalists as measured on fresh deals, best first. `tables["candidates"]` has the whole grid."""
+
+    _KINDS: ClassVar = {"tune": "A tuning"}
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -36,16 +41,27 @@ class Tuning(Result):
     @property
     def games_in_a_sweep(self) -> int:
         """About how many a sweep of the whole grid would play, at the finalists' precision."""
-        cap, precision = self.manifest["games"], self.manifest["precision"]
+        cap, precision = self.manifest["games"] or 0, self.manifest["precision"]
         return sum(games_needed(rate, cap, precision) for rate in self.tables["candidates"]["win_rate"])
 
     def replay(self, index: int, variant: int | None = None) -> Replay:
         """One of the fresh games, move by move. `variant` is from the column of that name: by default, the best."""
-        from simlab.questions.replay.ask import play_again
+        from simlab.questions.replay import play_again
 
         best = self.summary.to_dict("records")[0]
         chosen, program = self._playable(best["variant"] if variant is None else variant)
         return play_again(chosen, best["seed"], index, program)
+
+    def _charts(self) -> Iterator[Chart]:
+        from simlab.questions.tune.charts import charts
+
+        return charts(self)
+
+    def _examples(self) -> Iterator[Example]:
+        return self._typical_games(self.summary["variant"].tolist(), int(self.summary["seed"].iloc[0]))
+
+    def _has_one_answer(self) -> bool:
+        return not self.manifest["options"]["for_each"]
 
     def _sections(self) -> list[Section]:
         varied = self.manifest["varied"]
@@ -73,8 +89,9 @@ class Tuning(Result):
 
     def _notes(self) -> list[str]:
         tolerance, candidates = 100 * self.manifest["options"]["tolerance"], len(self.tables["candidates"])
+        unit = "point" if tolerance == 1 else "points"
         notes = [
-            f"On target is within {tolerance:g} point{'s' * (tolerance != 1)} of a rate, or {tolerance:g}% of a mean.",
+            f"On target is within {tolerance:g} {unit} of a rate, or {tolerance:g}% of a mean.",
             f"These figures are from fresh deals (seed {self.summary['seed'].iloc[0]}), which the search never saw.",
             f"{words.counted(candidates, 'candidate')} took {self.games_played:,} games in all. "
             f"A sweep as precise would take about {words.two_figures(self.games_in_a_sweep):,}.",
@@ -85,4 +102,4 @@ class Tuning(Result):
         precision = self.manifest["precision"]
         if not precision or ((self.summary["win_hi"] - self.summary["win_lo"]) / 2 <= precision).all():
             return ""
-        return words.stopped_short("A finalist", self.manifest["games"], precision)
+        return self._stopped_short("A finalist")

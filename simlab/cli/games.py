@@ -86,7 +86,7 @@ def replay(output_format: str, index: str | None, **asked: Any) -> None:
 
     Give the run's own seed, settings, policy and cards.
     """
-    from simlab.questions.replay.ask import CutShortError
+    from simlab.questions.replay import CutShortError
 
     try:
         options.show(simlab.replay(**asked, index=index or 0), output_format)
