@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import html
 import re
 import sys
 import unicodedata
@@ -52,5 +53,21 @@ def lookup(kind: str, name: str, options: Iterable[str]) -> str:
 
 
 def notice(message: str) -> None:
-    """Tell the user something that is no part of the result."""
-    print(message, file=sys.stderr, flush=True)
+    """Tell the user something that is no part of the result. A notebook would show standard error as a red box."""
+    if in_notebook():
+        markup = f'<div style="opacity: 0.7; white-space: pre-wrap">{html.escape(message)}</div>'
+        sys.modules["IPython.display"].display({"text/plain": message, "text/html": markup}, raw=True)
+    else:
+        print(message, file=sys.stderr, flush=True)
+
+
+def in_notebook() -> bool:
+    """Whether this is a Jupyter kernel. IPython on a terminal is not."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython.display" in sys.modules else None
+    return hasattr(shell, "kernel")
+
+
+def without_traceback(interrupt: KeyboardInterrupt) -> KeyboardInterrupt:
+    """The same interrupt, which a notebook then shows as one line."""
+    vars(interrupt)["_render_traceback_"] = lambda: ["Stopped."]
+    return interrupt

@@ -51,7 +51,7 @@ class Backend(Protocol):
     """How long a chunk should take."""
 
     @property
-    def width(self) -> int:
+    def parallelism(self) -> int:
         """How many chunks it plays at once."""
 
     def prepare(self, variant: Variant) -> None:
@@ -60,7 +60,7 @@ class Backend(Protocol):
     def submit(self, span: Span, keep_rows: bool) -> Any:
         """Start on a chunk."""
 
-    def wait(self, ticket: Any) -> Chunk | Failure | None:
+    def wait(self, future: Any) -> Chunk | Failure | None:
         """What came of a submitted chunk, or None if it has not ended within a moment."""
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, notice
 from simlab.execution.chunks import Chunk, Failure, Span
-from simlab.execution.parcel import SAME_VERSION, pack_code, pack_data, play_parcel
+from simlab.execution.worker import SAME_VERSION, play_on_worker, serialize_code, serialize_data
 
 try:
     import distributed
@@ -34,8 +34,8 @@ class Cluster:
         self._program = program
         self._cleanup = contextlib.ExitStack()
         self._code: dict[Any, bytes] = {}
-        self._parcel = (b"", b"")
-        self._tickets: set[Any] = set()
+        self._payload = (b"", b"")
+        self._futures: set[Any] = set()
         self._threads, self._counted = -1, 0.0
         try:
             self._client = scheduler if isinstance(scheduler, distributed.Client) else self._connect(scheduler)
@@ -63,7 +63,7 @@ class Cluster:
         return client
 
     @contextlib.contextmanager
-    def _talking(self) -> Iterator[None]:
+    def _connection_errors(self) -> Iterator[None]:
         try:
             yield
         except distributed.KilledWorker:
@@ -78,7 +78,7 @@ class Cluster:
             except ImportError:
                 return "no simlab"
 
-        with self._talking():
+        with self._connection_errors():
             found = self._client.run(installed, on_error="ignore")
         for worker, version in found.items():
             if version != f"simlab {release.__version__}":
@@ -87,14 +87,14 @@ class Cluster:
                 )
 
     @property
-    def width(self) -> int:
+    def parallelism(self) -> int:
         self._count_threads()
         return max(1, self._threads)
 
     def _count_threads(self) -> None:
         """Workers come and go."""
         if time.monotonic() - self._counted > _COUNT_SECONDS:
-            with self._talking():
+            with self._connection_errors():
                 threads = sum(self._client.nthreads().values())
             if threads == 0 and self._threads != 0:
                 notice("The cluster has no workers. Waiting for one: start it with `dask worker ADDRESS`.")
@@ -104,30 +104,32 @@ class Cluster:
         if variant.policies not in self._code:
             if self._program.has_users_code(variant):
                 self._program.compile(variant)  # here, where a message can quote the user's files
-            self._code[variant.policies] = pack_code(variant.game, variant.policies)
-        self._parcel = self._code[variant.policies], pack_data(variant, self._program)
+            self._code[variant.policies] = serialize_code(variant.game, variant.policies)
+        self._payload = self._code[variant.policies], serialize_data(variant, self._program)
 
     def submit(self, span: Span, keep_rows: bool) -> Any:
         games = (span.seed, span.start, span.stop)
-        with self._talking():
-            ticket = self._client.submit(play_parcel, release.__version__, *self._parcel, games, keep_rows, pure=False)
-        self._tickets.add(ticket)
-        return ticket
+        with self._connection_errors():
+            future = self._client.submit(
+                play_on_worker, release.__version__, *self._payload, games, keep_rows, pure=False
+            )
+        self._futures.add(future)
+        return future
 
-    def wait(self, ticket: Any) -> Chunk | Failure | None:
-        with self._talking():
+    def wait(self, future: Any) -> Chunk | Failure | None:
+        with self._connection_errors():
             try:
-                played: Chunk | Failure = ticket.result(timeout=0.1)
+                played: Chunk | Failure = future.result(timeout=0.1)
             except TimeoutError:
                 self._count_threads()
                 return None
             except (ImportError, AttributeError) as error:
                 raise SimlabError(f"A worker can't load the work: {error}. {SAME_VERSION}") from None
-        self._tickets.discard(ticket)
+        self._futures.discard(future)
         return played
 
     def close(self) -> None:
-        for ticket in self._tickets:
-            ticket.release()
-        self._tickets.clear()
+        for future in self._futures:
+            future.release()
+        self._futures.clear()
         self._cleanup.close()

@@ -16,67 +16,69 @@ FAULTS = (KernelError, FaultError)
 
 def explain(variant: Variant, seed: int, index: int, program: Program, cause: str) -> SimlabError:
     """Play the game again, a step at a time, up to its fault. `cause` is what the loop said of it."""
-    table = Stepper(variant, seed, index, program, begin=False)
-    account = _first_fault(table) or f"The game failed in a run, and not when it was played alone: {cause}."
+    stepper = Stepper(variant, seed, index, program, begin=False)
+    account = _first_fault(stepper) or f"The game failed in a run, and not when it was played alone: {cause}."
     return SimlabError(
         f"{account}\nThat was game {index} of seed {seed}. To see it: {replay_command(variant, seed, index)}"
     )
 
 
-def _first_fault(table: Stepper) -> str | None:
-    game, turn = table.variant.game, table.workspace.turn
-    parts = (turn.view, turn.rng, turn.table_notes, turn.memory, table.hidden, table.workspace.job.notes)
-    table.reset()
+def _first_fault(stepper: Stepper) -> str | None:
+    game, turn = stepper.variant.game, stepper.workspace.turn
+    parts = (turn.view, turn.rng, turn.table_notes, turn.memory, stepper.hidden, stepper.workspace.job.notes)
+    stepper.reset()
     stage, move, saved = "setup", 0, [data_of(part).copy() for part in parts]
     try:
-        table.begin()
-        while not table.over:
+        stepper.begin()
+        while not stepper.over:
             stage, saved = "legal", [data_of(part).copy() for part in parts]
-            table.legal()
+            stepper.legal()
             stage = "choose"
-            move = table.choose()
+            move = stepper.choose()
             stage = "step"
-            table.step(move)
+            stepper.step(move)
         stage, saved = "measure", [data_of(part).copy() for part in parts]
-        table.row()
+        stepper.row()
     except FAULTS as error:
-        refused = table.workspace.job.move
+        refused = stepper.workspace.job.move
         for part, data in zip(parts, saved, strict=True):
             data_of(part)[...] = data
         if isinstance(error, FaultError) and error.fault != Fault.ILLEGAL_MOVE:
-            return f"The rules of {game.name} {_broken_rule(table, error.fault)}"
+            return f"The rules of {game.name} {_broken_rule(stepper, error.fault)}"
         if stage == "choose":
-            return _policy_fault(table, error, refused)
-        last = {"setup": [table.hidden], "legal": [turn.moves], "step": [table.hidden, move]}
-        arguments = last.get(stage, [table.hidden, game.row_record()])
-        raised, line = rerun(dependencies.source_function(getattr(game, stage)), table.rules, table.view, *arguments)
+            return _policy_fault(stepper, error, refused)
+        last = {"setup": [stepper.hidden], "legal": [turn.moves], "step": [stepper.hidden, move]}
+        arguments = last.get(stage, [stepper.hidden, game.row_record()])
+        raised, line = rerun(
+            dependencies.source_function(getattr(game, stage)), stepper.rules, stepper.view, *arguments
+        )
         return f"`{stage}` of {game.name} failed. {_words(raised, error)}{line if raised else ''}"
     return None
 
 
-def _broken_rule(table: Stepper, fault: Fault) -> str:
-    view = table.view
+def _broken_rule(stepper: Stepper, fault: Fault) -> str:
+    view = stepper.view
     if fault == Fault.NO_MOVES:
         return "allow no move, and the game is not over. Allow a pass in `legal`, or end the game in `step`."
     if fault == Fault.BAD_SEAT:
-        return f"give the turn to seat {view.seat}. The seats are 0 to {table.variant.seats - 1}."
+        return f"give the turn to seat {view.seat}. The seats are 0 to {stepper.variant.seats - 1}."
     return (
         f"end a game with outcome {view.outcome}, cause {view.cause}, length {view.length} and winners "
         f"{view.winners:#b}. Use an `Outcome`, a cause from the game's `causes` (or 0), a length of 0 or more, and "
-        f"seats from 0 to {table.variant.seats - 1}."
+        f"seats from 0 to {stepper.variant.seats - 1}."
     )
 
 
-def _policy_fault(table: Stepper, error: Exception, refused: int) -> str:
-    legal = table.legal()
-    policy = table.variant.policy_at(table.view.seat)
+def _policy_fault(stepper: Stepper, error: Exception, refused: int) -> str:
+    legal = stepper.legal()
+    policy = stepper.variant.policy_at(stepper.view.seat)
     choose = dependencies.source_function(policy.choose)
-    table.workspace.turn.notes[:] = table.workspace.job.notes[table.view.seat].numbers
+    stepper.workspace.turn.notes[:] = stepper.workspace.job.notes[stepper.view.seat].numbers
     if isinstance(error, FaultError):
         listed = ", ".join(map(str, legal[:20])) + (", ..." if len(legal) > 20 else "")
-        _, line = rerun(choose, table.workspace.turn)
+        _, line = rerun(choose, stepper.workspace.turn)
         return f"The policy {policy.name} chose an illegal move, {refused}. The legal moves were {listed}.{line}"
-    raised, line = rerun(choose, table.workspace.turn, watch=table.view)
+    raised, line = rerun(choose, stepper.workspace.turn, watch=stepper.view)
     if "got None" in str(error):
         return f"The policy {policy.name} returned None. It must return a move on every path.{line}"
     return f"The policy {policy.name} failed. {_words(raised, error)}{line}"

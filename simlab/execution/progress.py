@@ -1,10 +1,77 @@
-"""Progress on standard error: a bar on a terminal or in a notebook, and a line now and then in a log."""
+"""Progress: a bar on a terminal or in a notebook, and a line now and then in a log."""
 
+import html
 import sys
 import time
+from typing import Any, Protocol
+
+from simlab.errors import in_notebook
 
 _QUIET_SECONDS = 1.0
-_BAR = 24
+_REDRAW_SECONDS = 0.2
+
+
+class _Display(Protocol):
+    def show(self, text: str, share: float | None) -> None:
+        """`share` is None if the end is not known."""
+
+    def clear(self) -> None: ...
+
+
+class _Log:
+    def show(self, text: str, share: float | None) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        """The lines stay."""
+
+
+class _TerminalBar:
+    def __init__(self) -> None:
+        from rich import console, progress
+
+        self._bar = progress.Progress(
+            progress.BarColumn(24),
+            progress.TextColumn("{task.description}", markup=False),
+            console=console.Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+        )
+        self._known, self._unknown = self._bar.add_task("", total=1), self._bar.add_task("", total=None)
+
+    def show(self, text: str, share: float | None) -> None:
+        self._bar.update(self._known, description=text, completed=share, visible=share is not None)
+        self._bar.update(self._unknown, description=text, visible=share is None)
+        self._bar.start()
+        self._bar.refresh()
+
+    def clear(self) -> None:
+        self._bar.stop()
+
+
+class _NotebookBar:
+    """An output of the cell, redrawn in place. Standard error would show as a red box, and rich needs widgets."""
+
+    def __init__(self) -> None:
+        self._handle: Any = None
+
+    def show(self, text: str, share: float | None) -> None:
+        value = "" if share is None else f' value="{share:.3f}"'
+        content = {"text/plain": text, "text/html": f"<progress{value}></progress> {html.escape(text)}"}
+        if self._handle:
+            self._handle.update(content, raw=True)
+        else:
+            self._handle = sys.modules["IPython.display"].display(content, raw=True, display_id=True)
+
+    def clear(self) -> None:
+        if self._handle:
+            self._handle.update({"text/plain": ""}, raw=True)
+
+
+def _display() -> _Display:
+    if in_notebook():
+        return _NotebookBar()
+    return _TerminalBar() if sys.stderr and sys.stderr.isatty() else _Log()
 
 
 class Progress:
@@ -15,14 +82,18 @@ class Progress:
         self.expected = 0
         """The games that the work will play in all, or 0 if that is not known."""
         self.stage = ""
-        self._live = bool(sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
+        self._display: _Display | None = None
         self._started: float | None = None
         self._due = _QUIET_SECONDS
-        self._shown = 0
 
     def start(self) -> None:
         """Start the clock, if it is not running: time spent compiling before that would spoil the rate."""
         self._started = self._started or time.monotonic()
+
+    def restart(self) -> None:
+        """Forget the games so far."""
+        self.clear()
+        self.played, self._started, self._due = 0, None, _QUIET_SECONDS
 
     @property
     def seconds(self) -> float:
@@ -32,31 +103,20 @@ class Progress:
         self.played += games
         if (seconds := self.seconds) < self._due:
             return
-        self._due = seconds + (0.2 if self._live else min(60.0, max(1.0, seconds / 3)))
-        line = self._line(seconds)
-        print(
-            f"\r{line:<{self._shown}}" if self._live else line,
-            end="" if self._live else "\n",
-            file=sys.stderr,
-            flush=True,
-        )
-        self._shown = len(line) if self._live else 0
-
-    def _line(self, seconds: float) -> str:
-        rate = self.played / seconds
-        stage = f"{self.stage}: " if self.stage else ""
-        if not 0 < self.played <= self.expected:
-            return f"{stage}{self.played:,} games, {rate:,.0f} a second"
-        share = self.played / self.expected
-        bar = f"[{'#' * int(share * _BAR):<{_BAR}}] " if self._live else ""
-        return (
-            f"{stage}{bar}{share:.0%} of {self.expected:,} games, {duration((self.expected - self.played) / rate)} left"
-        )
+        self._display = self._display or _display()
+        pause = min(60.0, max(1.0, seconds / 3)) if isinstance(self._display, _Log) else _REDRAW_SECONDS
+        self._due = seconds + pause
+        rate, stage = self.played / seconds, f"{self.stage}: " if self.stage else ""
+        if 0 < self.played <= self.expected:
+            share, left = self.played / self.expected, duration((self.expected - self.played) / rate)
+            self._display.show(f"{stage}{share:.0%} of {self.expected:,} games, {left} left", share)
+        else:
+            self._display.show(f"{stage}{self.played:,} games, {rate:,.0f} a second", None)
 
     def clear(self) -> None:
-        if self._shown:
-            print(f"\r{'':<{self._shown}}\r", end="", file=sys.stderr, flush=True)
-            self._shown = 0
+        if self._display:
+            self._display.clear()
+            self._display = None
 
 
 def duration(seconds: float) -> str:

@@ -35,14 +35,14 @@ class Scheduler:
         for span in spans:
             self._backend.prepare(span.variant)
             self.progress.start()
-            start, pace = span.start, _pace(span.variant)
+            start, speed_class = span.start, _speed_class(span.variant)
             while start < span.stop:
-                stop = min(span.stop, start + self._sizes.get(pace, 1))
+                stop = min(span.stop, start + self._sizes.get(speed_class, 1))
                 pending.append(
                     (span, self._backend.submit(dataclasses.replace(span, start=start, stop=stop), keep_rows))
                 )
                 start = stop
-                while len(pending) >= _AHEAD * self._backend.width:
+                while len(pending) >= _AHEAD * self._backend.parallelism:
                     yield self._collect(*pending.popleft())
         while pending:
             yield self._collect(*pending.popleft())
@@ -57,15 +57,26 @@ class Scheduler:
                 yield span, np.concatenate(parts)
                 parts = []
 
-    def _collect(self, span: Span, ticket: Any) -> tuple[Span, Chunk]:
-        while (chunk := self._backend.wait(ticket)) is None:
+    def play_aside(self, span: Span) -> np.ndarray:
+        """The rows of a few games that are no part of the work, and so are not counted."""
+        self._backend.prepare(span.variant)
+        rows = self._wait(span, self._backend.submit(span, True)).rows
+        assert rows is not None
+        return rows
+
+    def _wait(self, span: Span, future: Any) -> Chunk:
+        while (chunk := self._backend.wait(future)) is None:
             self.progress.add(0)
         if isinstance(chunk, Failure):
             self._backend.close()
             raise explain(span.variant, span.seed, chunk.index, self.program, chunk.cause)
-        games, pace = chunk.tally.games, _pace(span.variant)
+        return chunk
+
+    def _collect(self, span: Span, future: Any) -> tuple[Span, Chunk]:
+        chunk = self._wait(span, future)
+        games, speed_class = chunk.tally.games, _speed_class(span.variant)
         fitting = int(games * self._backend.chunk_seconds / max(chunk.seconds, 1e-6))
-        self._sizes[pace] = max(1, min(fitting, max(64 * games, self._sizes.get(pace, 1)), LARGEST_CHUNK))
+        self._sizes[speed_class] = max(1, min(fitting, max(64 * games, self._sizes.get(speed_class, 1)), LARGEST_CHUNK))
         self.progress.add(games)
         return span, chunk
 
@@ -74,7 +85,7 @@ class Scheduler:
         self.progress.clear()
 
 
-def _pace(variant: Variant) -> Any:
+def _speed_class(variant: Variant) -> Any:
     """Variants that agree in this play at much the same speed."""
     knobs = (value for name, value in variant.settings.items() if variant.game.declared[name].kind == "policy")
     return (variant.policies, *knobs)

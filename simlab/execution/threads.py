@@ -10,7 +10,7 @@ from simlab.engine.variant import Variant
 from simlab.execution.chunks import Chunk, Failure, Span, play_chunk
 from simlab.execution.tally import counting_kernel
 
-Ticket = Future[Chunk | Failure]
+ChunkFuture = Future[Chunk | Failure]
 
 
 class Threads:
@@ -18,28 +18,28 @@ class Threads:
 
     chunk_seconds = 0.03
 
-    def __init__(self, program: Program, width: int) -> None:
-        self.width = width
+    def __init__(self, program: Program, parallelism: int) -> None:
+        self.parallelism = parallelism
         self._program = program
         self._halt = Halt()
-        self._waiting: queue.SimpleQueue[tuple[Ticket, Span, bool] | None] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[tuple[ChunkFuture, Span, bool] | None] = queue.SimpleQueue()
         self._started = 0
 
     def prepare(self, variant: Variant) -> None:
         self._program.compile(variant)
         counting_kernel()
 
-    def submit(self, span: Span, keep_rows: bool) -> Ticket:
-        if self._started < self.width:
+    def submit(self, span: Span, keep_rows: bool) -> ChunkFuture:
+        if self._started < self.parallelism:
             self._started += 1
             threading.Thread(target=self._work, name="simlab", daemon=True).start()
-        ticket = Ticket()
-        self._waiting.put((ticket, span, keep_rows))
-        return ticket
+        future = ChunkFuture()
+        self._waiting.put((future, span, keep_rows))
+        return future
 
-    def wait(self, ticket: Ticket) -> Chunk | Failure | None:
+    def wait(self, future: ChunkFuture) -> Chunk | Failure | None:
         try:
-            return ticket.result(timeout=0.1)  # on Windows, Ctrl-C is not seen during a wait
+            return future.result(timeout=0.1)  # on Windows, Ctrl-C is not seen during a wait
         except TimeoutError:
             return None
 
@@ -51,9 +51,9 @@ class Threads:
     def _work(self) -> None:
         workspace = None
         while (task := self._waiting.get()) and not self._halt.raised:
-            ticket, span, keep_rows = task
+            future, span, keep_rows = task
             try:
                 workspace = workspace or Workspace(self._program.game, self._halt)
-                ticket.set_result(play_chunk(span, keep_rows, self._program, workspace))
+                future.set_result(play_chunk(span, keep_rows, self._program, workspace))
             except Exception as error:
-                ticket.set_exception(error)
+                future.set_exception(error)

@@ -113,9 +113,9 @@ class Setup:
         listed = list(itertools.islice(given, values.MOST_CELLS + 1))
         if not listed:
             raise SimlabError(f"There are no values to vary {name} over. Give at least one.")
-        return [each for value in listed for each in self._spelt_out(name, value)]
+        return [each for value in listed for each in self._expanded(name, value)]
 
-    def _spelt_out(self, name: str, value: Any) -> list[Any]:
+    def _expanded(self, name: str, value: Any) -> list[Any]:
         """An item of a list may itself be a range: `"30..32"`, or `"random:1..20"` for twenty generated card sets."""
         if isinstance(value, str) and isinstance(self.game.declared.get(name), Knob):
             return values.read_numbers(value, name)
@@ -147,16 +147,16 @@ class Setup:
         if not takes(policy.choose if isinstance(policy, Policy) else policy, "turn"):
             raise SimlabError(f"A policy is a name, a .py file, or a plain function of one argument, not {policy!r}.")
         if policy not in self._policies:
-            self._policies[policy] = self._told_apart(
+            self._policies[policy] = self._uniquely_named(
                 policy if isinstance(policy, Policy) else Policy(policy.__name__, policy)
             )
         return self._policies[policy]
 
-    def _told_apart(self, policy: Policy) -> Policy:
+    def _uniquely_named(self, policy: Policy) -> Policy:
         """The policy under a name that no other has."""
         if self.game.ladder.get(policy.name) is policy:
             return policy
-        first = policy.name + " (yours)" * (policy.name in self.game.ladder)
+        first = f"{policy.name} (yours)" if policy.name in self.game.ladder else policy.name
         names = (f"{first} ({number})" if number > 1 else first for number in itertools.count(1))
         name = next(name for name in names if name not in [other.name for other in self._policies.values()])
         return policy if name == policy.name else dataclasses.replace(policy, name=name)

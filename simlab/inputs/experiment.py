@@ -41,7 +41,8 @@ def _parse(text: str) -> dict[str, Any]:
         fix = 'Write each line as name = value, with straight quotes around text and ranges: distance = "6..8".'
         if "\\" in line:
             fix = "Write paths with / in place of \\."
-        raise SimlabError(f"this is not valid TOML: {error}. {fix}" + f"\n    {line}" * bool(line)) from None
+        quote = f"\n    {line}" if line else ""
+        raise SimlabError(f"this is not valid TOML: {error}. {fix}{quote}") from None
 
 
 def _keys(content: dict[str, Any]) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def _keys(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _arguments(found: dict[str, Any], home: Path) -> dict[str, Any]:
-    game = find_game(_beside(home, found["game"]) if userfiles.names_file(found["game"]) else found["game"])
+    game = find_game(_relative_to(home, found["game"]) if userfiles.names_file(found["game"]) else found["game"])
     sections: dict[str, dict[str, Any]] = {}
     for section in ("set", "vary"):
         sections[section] = {}
@@ -81,31 +82,31 @@ def _arguments(found: dict[str, Any], home: Path) -> dict[str, Any]:
                 raise SimlabError(f'{name} under [{section}] must be a value, a list, or a range such as "1..10".')
             if section == "vary" and isinstance(value, str) and fold(name) in ("policy", "cards"):
                 value = values.split_list(value, name)
-            sections[section][name] = _placed(fold(name), value, game, home)
+            sections[section][name] = _with_paths_resolved(fold(name), value, game, home)
     return {key: found.get(key) for key in ("games", "seed", "precision", "keep_games")} | {
         "game": game,
         "settings": sections["set"],
         "vary": sections["vary"],
-        "policy": _placed("policy", found.get("policy"), game, home),
-        "cards": _placed("cards", found.get("cards"), game, home),
-        "out": _beside(home, found["out"]) if "out" in found else None,
+        "policy": _with_paths_resolved("policy", found.get("policy"), game, home),
+        "cards": _with_paths_resolved("cards", found.get("cards"), game, home),
+        "out": _relative_to(home, found["out"]) if "out" in found else None,
     }
 
 
-def _placed(name: str, value: Any, game: Game, home: Path) -> Any:
+def _with_paths_resolved(name: str, value: Any, game: Game, home: Path) -> Any:
     """The value with each path in it made relative to the experiment's folder."""
     if isinstance(value, list):
-        return [_placed(name, each, game, home) for each in value]
+        return [_with_paths_resolved(name, each, game, home) for each in value]
     if name == "policy" and isinstance(value, str):
         seats = [value] if (home / value).is_file() else [part.strip() for part in re.split("[,+]", value)]
-        placed = [_beside(home, seat) if userfiles.names_file(seat) else seat for seat in seats]
+        placed = [_relative_to(home, seat) if userfiles.names_file(seat) else seat for seat in seats]
         return placed if len(placed) > 1 else placed[0]
     if name == "cards" and isinstance(value, str) and game.cards and not is_named(game.cards, value):
-        return _beside(home, value)
+        return _relative_to(home, value)
     return value
 
 
-def _beside(home: Path, path: str) -> str:
+def _relative_to(home: Path, path: str) -> str:
     return os.path.normpath(home / Path(path).expanduser())
 
 

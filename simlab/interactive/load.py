@@ -13,7 +13,7 @@ from simlab.questions.compare import Comparison
 from simlab.questions.sweep import Runs
 from simlab.questions.tune import Tuning
 from simlab.storage import manifest as manifests
-from simlab.storage.folder import checksum
+from simlab.storage.files import checksum
 
 _RESULTS = (Runs, Comparison, Tuning, Audit)
 

@@ -19,7 +19,7 @@ from simlab.errors import SimlabError
 from simlab.report.playthrough import Playthrough
 from simlab.report.tables import Section
 from simlab.report.wording import STANDIN_NOTE
-from simlab.storage.files import write_whole, writing
+from simlab.storage.files import write_atomically, writing
 from simlab.storage.manifest import Manifest
 from simlab.text.words import show
 from simlab.version import __version__
@@ -175,5 +175,5 @@ def _is_ours(path: Path) -> bool:
 def _write(path: Path, page: str) -> Path:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, page.encode(errors="backslashreplace"))
+        write_atomically(path, page.encode(errors="backslashreplace"))
     return path

@@ -20,8 +20,7 @@ from simlab.engine.variant import Variant
 from simlab.errors import notice
 from simlab.execution.chunks import Chunk
 from simlab.execution.tally import Tally
-from simlab.storage.files import write_whole
-from simlab.storage.folder import checksum
+from simlab.storage.files import checksum, write_atomically
 from simlab.storage.journal import Journal
 from simlab.storage.rows import RowFormat
 
@@ -58,7 +57,7 @@ class InMemory:
         """There is nowhere to save to."""
 
 
-class _Open(NamedTuple):
+class _OpenBlock(NamedTuple):
     """The block in hand. It is replaced whole, so Ctrl-C can't leave it with a tally that disagrees with its rows."""
 
     cell: int
@@ -105,13 +104,13 @@ class OnDisk:
         self.tallies: dict[int, Tally] = defaultdict(Tally)
         self._folder, self._journal, self._variants, self._format = folder, journal, variants, rows
         self._saved: dict[int, dict[int, int]] = defaultdict(dict)
-        self._open: _Open | None = None
+        self._open: _OpenBlock | None = None
         self._saved_at = time.monotonic()
         if rows:
             (folder / "games").mkdir(exist_ok=True)
-        self._take_stock()
+        self._find_saved_blocks()
 
-    def _take_stock(self) -> None:
+    def _find_saved_blocks(self) -> None:
         sound, damaged = set(), 0
         for cell, number, entry in stored_blocks(self._journal):
             if self.keep_rows and read_block(self._folder, cell, number, entry) is None:
@@ -148,13 +147,13 @@ class OnDisk:
         if last:
             self._open = None
 
-    def _reopen(self, cell: int, number: int) -> _Open:
+    def _reopen(self, cell: int, number: int) -> _OpenBlock:
         if number not in self._saved[cell]:
-            return _Open(cell, number, Tally(), ())
+            return _OpenBlock(cell, number, Tally(), ())
         entry = self._journal.get(_key(cell, number))
         path = block_path(self._folder, cell, number, entry)
         rows = (self._format.rows(read_parquet(path.read_bytes())),) if self._format else ()
-        return _Open(cell, number, Tally.from_json(entry["tally"]), rows)
+        return _OpenBlock(cell, number, Tally.from_json(entry["tally"]), rows)
 
     def save(self) -> None:
         """Store the block in hand, as far as it has come."""
@@ -165,7 +164,7 @@ class OnDisk:
         earlier = self._journal.get(_key(cell, number))
         if self._format:
             content = _parquet(self._format.table(self._variants[cell], number * BLOCK, np.concatenate(rows)))
-            write_whole(block_path(self._folder, cell, number, entry), content)
+            write_atomically(block_path(self._folder, cell, number, entry), content)
             entry["checksum"] = checksum(content)
         self._journal.put(_key(cell, number), entry)
         if self._format and earlier and earlier["tally"]["games"] != tally.games:

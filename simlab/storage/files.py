@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,11 @@ from simlab.errors import SimlabError
 DRAFT = ".draft"
 
 
-def write_whole(path: Path, content: bytes, durable: bool = False) -> None:
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def write_atomically(path: Path, content: bytes, durable: bool = False) -> None:
     """Replace the file in one move. `durable` waits for the disk, for a file that has no checksum to vouch for it."""
     draft = path.with_name(f".{path.name}{DRAFT}")
     try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import io
 import shutil
 import tempfile
@@ -15,19 +14,19 @@ import pandas as pd
 
 from simlab.cards.export import export_cards
 from simlab.errors import SimlabError, notice
+from simlab.execution.scheduler import Scheduler
 from simlab.storage import manifest as manifests
-from simlab.storage.files import DRAFT, write_whole, writing
-from simlab.storage.journal import Journal
+from simlab.storage.behaviour import change_in_run
+from simlab.storage.differences import question_difference
+from simlab.storage.files import DRAFT, checksum, write_atomically, writing
+from simlab.storage.identity import cards_digest
+from simlab.storage.journal import JOURNAL, Journal
 from simlab.storage.manifest import Manifest, Question
+from simlab.storage.samples import take_samples
 
-JOURNAL = "journal.txt"
 GO_ON = "Then the same command goes on from the games that were saved."
 _LOCK = ".lock"
 _CLUTTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
 
 
 def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
@@ -38,9 +37,12 @@ def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
 
 @contextlib.contextmanager
 def open_folder(
-    folder: Path, question: Question, manifest: Manifest, held: Callable[[Journal], int] | None
+    folder: Path, question: Question, manifest: Manifest, scheduler: Scheduler, held: Callable[[Journal], int] | None
 ) -> Iterator[Journal]:
-    """Start a run in `folder`, or go on with the one that is there. `held` tells how far an unfinished one came."""
+    """Start a run in `folder`, or go on with the one that is there. `held` tells how far an unfinished one came.
+
+    Puts the samples into `manifest`.
+    """
     with writing(folder, GO_ON), contextlib.ExitStack() as stack:
         _refuse_other_files(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -53,15 +55,22 @@ def open_folder(
         journal = Journal(folder / JOURNAL)
         old = manifests.read_manifest(folder) if (folder / manifests.NAME).exists() else None
         if old and (old["complete"] or journal.keys()):
-            _refuse_other_run(folder, old, manifest, held(journal) if held else None)
-        elif old:
-            shutil.rmtree(folder / "cards", ignore_errors=True)  # it never played a game, so nothing is lost
+            _refuse_other_question(folder, old, manifest, question, held(journal) if held else None)
+            if change := change_in_run(folder, old, journal, manifest, question, scheduler):
+                raise SimlabError(
+                    f"The run in {folder} can't go on: {change}. Nothing was changed. Choose another folder."
+                )
+            scheduler.progress.restart()
+        manifest["samples"] = take_samples(question.variants, question.seed, question.games, scheduler)
+        if old and journal.keys() and not _can_keep_journal(old, manifest):
+            notice(f"simlab now keeps more of each game than {folder} holds, so its games are played again.")
+            journal.clear()
+        if old and not journal.keys():
+            shutil.rmtree(folder / "cards", ignore_errors=True)
         if journal.damaged:
             notice(f"{folder / JOURNAL} is damaged in {journal.damaged} place(s). Those games are played again.")
-        if not (
-            old and old["complete"] and (old["games"], old["precision"]) == (manifest["games"], manifest["precision"])
-        ):
-            write_whole(folder / manifests.NAME, manifests.sealed(manifest), durable=True)
+        if not (old and journal.keys() and _already_answers(old, manifest)):
+            write_atomically(folder / manifests.NAME, manifests.encode(manifest), durable=True)
         _copy_cards(folder, question, manifest)
         yield journal
 
@@ -80,10 +89,22 @@ def _refuse_other_files(folder: Path) -> None:
         raise SimlabError(f"{folder} already holds other files, such as {others[0]}. Choose a new or empty folder.")
 
 
-def _refuse_other_run(folder: Path, old: Manifest, new: Manifest, held: int | None) -> None:
+def _already_answers(old: Manifest, new: Manifest) -> bool:
+    """If so, the folder can be opened all the while that the same command runs again."""
+    same_size = (old["games"], old["precision"]) == (new["games"], new["precision"])
+    return old["complete"] and old["format"] == new["format"] and same_size
+
+
+def _can_keep_journal(old: Manifest, new: Manifest) -> bool:
+    """Totals go by the columns' positions. In format 1, only a run's or a sweep's keys can still be worked out."""
+    same_keys = old["format"] > 1 or old["kind"] in ("run", "sweep")
+    return same_keys and old["game"]["columns"] == new["game"]["columns"]
+
+
+def _refuse_other_question(folder: Path, old: Manifest, new: Manifest, question: Question, held: int | None) -> None:
     if held is not None and not old["complete"] and not old["precision"]:
         old = old | {"games": held}
-    if difference := manifests.first_difference(old, new):
+    if difference := question_difference(old, new, question):
         raise SimlabError(
             f"{folder} already holds another run: {difference}. Nothing was changed. "
             f"Choose another folder, or go on with that run: {manifests.repeat(old, folder)}"
@@ -92,14 +113,14 @@ def _refuse_other_run(folder: Path, old: Manifest, new: Manifest, held: int | No
 
 def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:
     spec = question.variants[0].game.cards
-    for digest, cards in {v.cards.digest: v.cards for v in reversed(question.variants) if v.cards}.items():
+    for digest, cards in {cards_digest(v): v.cards for v in reversed(question.variants) if v.cards}.items():
         assert spec is not None
         target = cards_folder(folder, manifest, digest)
         target.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as draft:
             export_cards(spec, cards, Path(draft) / "cards")
             for file in (Path(draft) / "cards").iterdir():
-                write_whole(target / file.name, file.read_bytes())
+                write_atomically(target / file.name, file.read_bytes())
 
 
 def save_result(
@@ -115,12 +136,12 @@ def save_result(
     for name, frame in tables.items():
         buffer = io.BytesIO()
         frame.to_parquet(buffer, index=False)
-        write_whole(folder / "tables" / f"{name}.parquet", buffer.getvalue())
+        write_atomically(folder / "tables" / f"{name}.parquet", buffer.getvalue())
         manifest["tables"][name] = checksum(buffer.getvalue())
     # With the byte order mark, Excel reads accents rightly. Without need of it, plainer readers are spared it.
-    write_whole(folder / "summary.csv", summary_csv.encode("ascii" if summary_csv.isascii() else "utf-8-sig"))
-    write_whole(folder / "figure.png", figure_png)
-    journal.settle()
+    write_atomically(folder / "summary.csv", summary_csv.encode("ascii" if summary_csv.isascii() else "utf-8-sig"))
+    write_atomically(folder / "figure.png", figure_png)
+    journal.compact()
     for draft in folder.rglob(f".*{DRAFT}"):
         draft.unlink()
-    write_whole(folder / manifests.NAME, manifests.sealed(manifest), durable=True)
+    write_atomically(folder / manifests.NAME, manifests.encode(manifest), durable=True)

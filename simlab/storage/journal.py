@@ -5,7 +5,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from simlab.storage.files import write_whole
+from simlab.storage.files import write_atomically
+
+JOURNAL = "journal.txt"
 
 
 class Journal:
@@ -46,11 +48,16 @@ class Journal:
         self._lines[key] = body
         self._used.add(key)
 
-    def settle(self) -> None:
+    def clear(self) -> None:
+        self._lines.clear()
+        self._used.clear()
+        self.compact()
+
+    def compact(self) -> None:
         """Rewrite the file with the values that were used, in order, so that it is the same however the run went."""
         if self._path:
             bodies = (self._lines[key] for key in sorted(self._used))
-            write_whole(self._path, b"".join(_checksum(body) + body + b"\n" for body in bodies), durable=True)
+            write_atomically(self._path, b"".join(_checksum(body) + body + b"\n" for body in bodies), durable=True)
 
 
 def _checksum(body: bytes) -> bytes:

@@ -13,16 +13,15 @@ import msgspec
 
 from simlab import games
 from simlab.engine.game import Game
-from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.inputs import commands
+from simlab.storage.identity import Code, cards_digest, code_of, rules_digest
 from simlab.storage.schema import CardsEntry, GameEntry, VariantEntry
 from simlab.storage.schema import Manifest as Manifest
-from simlab.text.words import show
 from simlab.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 NAME = "manifest.json"
 
 
@@ -43,10 +42,15 @@ class Question:
     """A saved run can be taken on to a smaller one."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Whatever else decides the result, as JSON. A saved run is taken on only with the same."""
+    derived: bool = False
+    """Whether simlab works out the other variants from the first, so that a later version may have more of them."""
 
 
-def make_manifest(question: Question, program: Program) -> Manifest:
+def make_manifest(question: Question) -> Manifest:
+    """It has no samples yet: only a run that is saved needs them."""
     first = question.variants[0]
+    tables = dict.fromkeys((variant.game, variant.policies) for variant in question.variants)
+    codes = {table: code_of(*table) for table in tables}
     return {
         "format": FORMAT,
         "simlab": __version__,
@@ -55,6 +59,7 @@ def make_manifest(question: Question, program: Program) -> Manifest:
         "command": question.command,
         "game": _game(first.game),
         "rules_version": first.game.version,
+        "policy_versions": {name: version for code in codes.values() for name, version in code.versions.items()},
         "seed": question.seed,
         "games": question.games,
         "precision": question.precision,
@@ -66,7 +71,8 @@ def make_manifest(question: Question, program: Program) -> Manifest:
         "options": json.loads(json.dumps(question.options)),
         "findings": [],
         "tables": {},
-        "variants": [describe_variant(variant, first, program) for variant in question.variants],
+        "variants": [describe_variant(each, first, codes[each.game, each.policies]) for each in question.variants],
+        "samples": [],
     }
 
 
@@ -91,22 +97,22 @@ def _game(game: Game) -> GameEntry:
     }
 
 
-def describe_variant(variant: Variant, first: Variant, program: Program) -> VariantEntry:
+def describe_variant(variant: Variant, first: Variant, code: Code) -> VariantEntry:
     return {
         "given": dict(variant.given),
         "changes": {name: value for name, value in variant.settings.items() if value != first.settings[name]},
         "policy": variant.policy_label,
         "policies": [{"name": policy.name, "path": policy.file} for policy in variant.policies],
         "cards": _cards(variant),
-        "code": program.fingerprint(variant),
-        "rules": hashlib.sha256(variant.rules).hexdigest()[:32],
+        "code": code.logic,
+        "rules": rules_digest(variant),
     }
 
 
 def _cards(variant: Variant) -> CardsEntry | None:
     if (cards := variant.cards) is None:
         return None
-    return {"name": cards.name, "label": cards.label, "standin": variant.standin, "digest": cards.digest}
+    return {"name": cards.name, "label": cards.label, "standin": variant.standin, "digest": cards_digest(variant)}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -128,16 +134,19 @@ def read_manifest(folder: Path) -> Manifest:
         )
     if manifest.pop("checksum", None) != _checksum(manifest):
         raise SimlabError(f"{path} has been edited or damaged. Restore it, or run again into a new folder.")
+    if manifest["format"] == 1:
+        manifest |= {"policy_versions": {}, "samples": []}
     try:
         msgspec.convert(manifest, Manifest)
     except msgspec.ValidationError as error:
         raise SimlabError(f"{path} is malformed: {error}. Restore it, or run again into a new folder.") from None
-    if not manifest["variants"]:
-        raise SimlabError(f"{path} is malformed: it has no variants. Restore it, or run again into a new folder.")
+    numbers = range(len(manifest["variants"]))
+    if any(number not in numbers for number in (0, *(sample["variant"] for sample in manifest["samples"]))):
+        raise SimlabError(f"{path} is malformed: it lacks a variant. Restore it, or run again into a new folder.")
     return cast(Manifest, manifest)
 
 
-def sealed(manifest: Manifest) -> bytes:
+def encode(manifest: Manifest) -> bytes:
     """The file's content. Its checksum covers the values, so a change of line ends or spacing does no harm."""
     text = json.dumps({**manifest, "checksum": _checksum(manifest)}, indent=1, ensure_ascii=False)
     return f"{text}\n".encode(errors="backslashreplace")
@@ -145,39 +154,6 @@ def sealed(manifest: Manifest) -> bytes:
 
 def _checksum(manifest: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def first_difference(old: Manifest, new: Manifest) -> str | None:
-    """Why the games of `old` can't be part of `new`, or None if they can."""
-    for what, was, now in _comparisons(old, new):
-        if was != now:
-            return what.format(was=show(was), now=show(now))
-    if (new["games"] or 0) < (old["games"] or 0):
-        return f"it asked for more games ({old['games']:,}, not {new['games']:,})"
-    if (new["precision"] or 0) > (old["precision"] or 0):
-        return "it asked for a finer precision" if old["precision"] else "it asked for a fixed number of games"
-    return None
-
-
-def _comparisons(old: Manifest, new: Manifest) -> Any:
-    yield "it is a {was}, not a {now}", old["kind"], new["kind"]
-    yield "its game is {was}, not {now}", old["game"]["name"], new["game"]["name"]
-    yield "its rules version is {was}, not {now}", old["rules_version"], new["rules_version"]
-    yield "its seed is {was}, not {now}", old["seed"], new["seed"]
-    yield "it varies {was}, not {now}", *(", ".join(each["varied"]) or "nothing" for each in (old, new))
-    yield "it has {was} configurations, not {now}", len(old["variants"]), len(new["variants"])
-    for was, now in zip(old["variants"], new["variants"], strict=True):
-        before, after = old["settings"] | was["changes"], new["settings"] | now["changes"]
-        for name in before | after:
-            yield f"it has {name}={{was}}, not {{now}}", before.get(name), after.get(name)
-        yield "its policy is {was}, not {now}", was["policy"], now["policy"]
-        cards = [dict(each["cards"] or {}) for each in (was, now)]
-        yield "its cards are {was}, not {now}", *(each.get("label") for each in cards)
-        yield "its cards have been edited since", *(each.get("digest") for each in cards)
-        yield "the code of its rules or its policy has changed since", *((v["code"], v["rules"]) for v in (was, now))
-    yield "its columns have changed since", old["game"]["columns"], new["game"]["columns"]
-    for name in old["options"] | new["options"]:
-        yield f"it has {name}={{was}}, not {{now}}", old["options"].get(name), new["options"].get(name)
 
 
 def repeat(manifest: Manifest, folder: Path) -> str:

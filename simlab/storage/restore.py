@@ -1,6 +1,8 @@
 """Makes a saved variant again, to replay its games. Only here does a run folder lead to code being run."""
 
+import contextlib
 import dataclasses
+import functools
 from pathlib import Path
 
 from simlab.cards.load import load_cards
@@ -8,30 +10,50 @@ from simlab.engine.game import Game, Policy
 from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, notice
-from simlab.inputs import userfiles
+from simlab.execution.scheduler import Scheduler
+from simlab.execution.threads import Threads
+from simlab.inputs import userfiles, values
 from simlab.inputs.configure import Setup, find_game
+from simlab.storage.behaviour import change_in_variant
 from simlab.storage.folder import cards_folder
-from simlab.storage.manifest import Manifest, describe_variant
+from simlab.storage.identity import code_of
+from simlab.storage.manifest import Manifest
 from simlab.storage.schema import GameEntry, PolicyEntry
+from simlab.text.words import show
 
 _IN_A_SESSION = "was defined in a notebook or a script and not in a file of its own, so a saved run can't replay it"
 
 
 def restore(folder: Path, manifest: Manifest, number: int, program: Program | None) -> tuple[Variant, Program]:
-    saved = manifest["variants"][number]
+    """`program` is what an earlier call for the same folder gave."""
     program = program or Program(_game(manifest["game"]))
-    game, cards = program.game, None
+    make = functools.cache(functools.partial(_variant, folder, manifest, program.game))
+    with contextlib.closing(Scheduler(program, Threads(program, values.read_threads(None)))) as scheduler:
+        change = change_in_variant(folder, manifest, number, make, scheduler)
+    if change:
+        raise SimlabError(
+            f"The games in {folder} can't be replayed: {change}. Its figures stand. "
+            "For replays, run it again into a new folder."
+        )
+    return make(number), program
+
+
+def refuse_edited_code(manifest: Manifest, number: int, variant: Variant) -> None:
+    """For a result in hand: a notebook may have changed a global since."""
+    saved = manifest["variants"][number]["code"]
+    if manifest["format"] > 1 and saved and saved != code_of(variant.game, variant.policies).logic:
+        raise SimlabError("Your game or policy has changed since this result was made. Run it again to replay it.")
+
+
+def _variant(folder: Path, manifest: Manifest, game: Game, number: int) -> Variant:
+    saved, cards = manifest["variants"][number], None
     if game.cards and saved["cards"]:
         cards = load_cards(game.cards, cards_folder(folder, manifest, saved["cards"]["digest"]))
         cards = dataclasses.replace(cards, name=saved["cards"]["name"])
-    variant = Setup(game, saved["given"], [_policy(entry, game.ladder) for entry in saved["policies"]], cards).variant()
-    now = describe_variant(variant, variant, program)
-    if (now["code"], now["rules"]) != (saved["code"], saved["rules"]):
-        raise SimlabError(
-            f"The rules, the policy or the copy of the cards has changed since {folder} was saved, so its games can't "
-            "be replayed. Its figures stand. For replays, run it again into a new folder."
-        )
-    return variant, program
+    setup = Setup(game, saved["given"], [_policy(entry, game) for entry in saved["policies"]], cards)
+    variant, settings = setup.variant(), manifest["settings"] | saved["changes"]
+    defaults_then = {name: was for name, was in settings.items() if show(was) != show(variant.settings.get(name, was))}
+    return setup.variant(defaults_then) if defaults_then else variant
 
 
 def _game(saved: GameEntry) -> Game:
@@ -43,11 +65,11 @@ def _game(saved: GameEntry) -> Game:
     return dataclasses.replace(userfiles.load_game(saved["path"]), file=saved["file"])
 
 
-def _policy(saved: PolicyEntry, ladder: dict[str, Policy]) -> Policy:
+def _policy(saved: PolicyEntry, game: Game) -> Policy:
     if not saved["path"]:
-        if saved["name"] not in ladder:
+        if saved["name"] not in game.ladder:
             raise SimlabError(f"The policy {saved['name']} {_IN_A_SESSION}.")
-        return ladder[saved["name"]]
+        return game.ladder[saved["name"]]
     notice(f"Loading {saved['path']} to replay its games.")
     function = userfiles.function_named(saved["name"])
     policy = userfiles.load_policy(f"{saved['path']}:{function}" if function else saved["path"])

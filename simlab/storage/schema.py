@@ -53,7 +53,18 @@ class VariantEntry(TypedDict):
     policies: list[PolicyEntry]
     cards: CardsEntry | None
     code: str
+    """A hash of the logic of the user's own code, or nothing if all the code is simlab's."""
     rules: str
+    """A hash of what the user's own game put into its rules record, or nothing."""
+
+
+class Sample(TypedDict):
+    """The first few games of a variant, to tell later whether they still come out the same."""
+
+    variant: int
+    games: int
+    columns: dict[str, str]
+    """A checksum for each column apart, so that a column that is added later changes nothing."""
 
 
 class Manifest(TypedDict):
@@ -66,6 +77,7 @@ class Manifest(TypedDict):
     command: str
     game: GameEntry
     rules_version: int
+    policy_versions: dict[str, int]
     seed: int
     games: int | None
     precision: float | None
@@ -79,3 +91,4 @@ class Manifest(TypedDict):
     tables: dict[str, str]
     """The checksum of each table's file."""
     variants: list[VariantEntry]
+    samples: list[Sample]

@@ -79,3 +79,22 @@ assert own.result.manifest["settings"]["mistake_rate"] == 0.25
 """
     cells = execute("sliders", move, others)
     assert sum(len(shown(outputs, "application/vnd.jupyter.widget-view+json")) for _, outputs in cells) == 1
+
+
+def test_progress_is_no_red_box_and_stop_gives_one_line(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    source = f"""
+import os, signal, simlab
+from simlab.execution import progress
+def show_then_stop(self, *args, show=progress._NotebookBar.show):
+    show(self, *args)
+    signal.raise_signal(signal.SIGINT)
+progress._NotebookBar.show = show_then_stop
+simlab.run({PIG!r}, games=1e10, threads=1)
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    NotebookClient(notebook, timeout=600, allow_errors=True).execute()
+    *outputs, error = notebook.cells[0].outputs
+    assert (error.ename, error.traceback) == ("KeyboardInterrupt", ["Stopped."])
+    assert {output.output_type for output in outputs} == {"display_data"}
+    assert "Nothing was saved" in shown(outputs, "text/html")[-1]

@@ -13,7 +13,7 @@ import filelock
 import pytest
 
 import simlab
-from simlab.execution import scheduler as player
+from simlab.execution import scheduler
 from simlab.storage import blocks
 from tests.conftest import PIG, command, files_in, in_new_process
 
@@ -30,14 +30,14 @@ def unbroken(tmp_path_factory):
 @pytest.fixture
 def played(monkeypatch):
     """The number of games that were really played, in a list."""
-    counts, collect = [], player.Scheduler._collect
+    counts, collect = [], scheduler.Scheduler._collect
 
     def counting(self, *args):
         span, chunk = collect(self, *args)
         counts.append(chunk.tally.games)
         return span, chunk
 
-    monkeypatch.setattr(player.Scheduler, "_collect", counting)
+    monkeypatch.setattr(scheduler.Scheduler, "_collect", counting)
     return counts
 
 
@@ -188,7 +188,7 @@ def test_an_edited_manifest_is_not_believed(tmp_path):
     manifest.write_text(manifest.read_text().replace('"seed": 0', '"seed": 1'))
     with pytest.raises(simlab.SimlabError, match="edited or damaged"):
         simlab.load(tmp_path)
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 99'))
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 99'))
     with pytest.raises(simlab.SimlabError, match="newer format"):
         simlab.load(tmp_path)
 

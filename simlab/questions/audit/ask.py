@@ -55,7 +55,7 @@ def audit(
     words = [*commands.choices(base), *size_options(games, seed, precision), "--card-sets", card_sets]
     variants = list(dict.fromkeys([base, *ladder, *playable.values()]))
     command = commands.command("audit", base, *words)
-    question = Question("audit", variants, seed, command, (), games, precision, {"card_sets": len(sets)})
+    question = Question("audit", variants, seed, command, (), games, precision, {"card_sets": len(sets)}, derived=True)
     with open_study(question, options, paired_games) as study:
         tables = _play(study, changes, playable, ladder, sets)
         return study.finish(Audit, tables, findings(base, tables))

@@ -17,6 +17,7 @@ from simlab.questions.common.precision import next_look
 from simlab.questions.common.study import Study
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import Z95, paired_mean_interval, paired_rate_interval
+from simlab.storage.identity import variant_key
 from simlab.storage.journal import Journal
 
 FLIPS_KEPT = 5
@@ -81,9 +82,7 @@ def _play_of(variant: Variant) -> tuple[Any, ...]:
 
 def journal_key(purpose: str, seed: int, variants: Sequence[Variant]) -> str:
     """A key that only the same games can have. The manifest vouches for the code."""
-    digest = hashlib.sha256()
-    for variant in variants:
-        digest.update(variant.rules + repr((variant.policy_label, sorted(variant.settings.items()))).encode())
+    digest = hashlib.sha256("".join(map(variant_key, variants)).encode())
     return f"{purpose}-{seed}-{digest.hexdigest()[:16]}"
 
 

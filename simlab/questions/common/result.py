@@ -130,18 +130,14 @@ class Result:
 
     def _playable(self, number: int = 0) -> tuple[Variant, Program]:
         """A variant of the result, made again if it was loaded. Raises `SimlabError` if its code has changed since."""
-        from simlab.storage.restore import restore
+        from simlab.storage.restore import refuse_edited_code, restore
 
         number = read_whole(number, "The variant", 0, len(self.manifest["variants"]) - 1)
         if number not in self._variants or self._program is None:
             assert self.folder is not None
             self._variants[number], self._program = restore(self.folder, self.manifest, number, self._program)
         variant = self._variants[number]
-        if self._program.has_users_code(variant):  # a notebook may have changed a global since
-            if Program(variant.game).fingerprint(variant) != self.manifest["variants"][number]["code"]:
-                raise SimlabError(
-                    "Your game or policy has changed since this result was made. Run it again to replay it."
-                )
+        refuse_edited_code(self.manifest, number, variant)
         return variant, self._program
 
     def _played(self, games: Mapping[int, int], seed: int) -> Iterator[pa.Table]:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlab.engine.program import Program
-from simlab.errors import SimlabError, notice
+from simlab.errors import SimlabError, notice, without_traceback
 from simlab.execution.chunks import Backend
 from simlab.execution.progress import duration
 from simlab.execution.scheduler import Scheduler
@@ -75,21 +75,22 @@ def open_study(question: Question, options: Options, held: Callable[[Journal], i
         raise SimlabError(f"The folder to save in must be a path, not {out!r}.")
     folder = None if out is None else Path(out).expanduser()
     program = Program(question.variants[0].game)
-    manifest = make_manifest(question, program)
+    manifest = make_manifest(question)
     with contextlib.ExitStack() as stack:
         scheduler = Scheduler(program, _backend(program, options.get("threads"), options.get("scheduler")))
         stack.callback(scheduler.close)
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # what a user's policy prints is no result
-        journal = stack.enter_context(open_folder(folder, question, manifest, held)) if folder else Journal()
         try:
+            opened = open_folder(folder, question, manifest, scheduler, held) if folder else None
+            journal = stack.enter_context(opened) if opened else Journal()
             yield Study(question, manifest, scheduler, journal, folder)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
             scheduler.close()
             if folder:
                 notice(f"Stopped. The finished games are saved in {folder}: run the same command again to go on.")
             else:
                 notice("Stopped. Nothing was saved: with --out FOLDER, a run can go on from where it stopped.")
-            raise
+            raise without_traceback(interrupt) from None
 
 
 def _backend(program: Program, threads: Any, scheduler: Any) -> Backend:

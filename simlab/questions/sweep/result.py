@@ -16,8 +16,7 @@ from simlab.questions.common.result import MOST_GAMES_IN_A_FRAME, Result
 from simlab.report.tables import Section
 from simlab.storage import manifest as manifests
 from simlab.storage.blocks import block_path, read_block, read_parquet, stored_blocks
-from simlab.storage.folder import JOURNAL
-from simlab.storage.journal import Journal
+from simlab.storage.journal import JOURNAL, Journal
 from simlab.storage.rows import RowFormat, frame_of
 from simlab.text.words import decimals_for, percent, percent_range, show
 

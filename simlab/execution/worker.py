@@ -1,4 +1,4 @@
-"""Parcels: all that a cluster's worker needs to play a variant, so that it needs none of the user's files."""
+"""What runs on a cluster's worker, and how a variant is sent there, so that it needs none of the user's files."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ SAME_VERSION = "Install the same simlab, and the same Python, on every worker."
 _thread = threading.local()
 
 
-def pack_code(game: Game, policies: tuple[Policy, ...]) -> bytes:
+def serialize_code(game: Game, policies: tuple[Policy, ...]) -> bytes:
     """simlab's own code goes by name, and the user's by value."""
     import cloudpickle
 
@@ -63,22 +63,22 @@ def _users_modules_by_value() -> Iterator[None]:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def pack_data(variant: Variant, program: Program) -> bytes:
+def serialize_data(variant: Variant, program: Program) -> bytes:
     """The cards travel inside the rules record."""
     return zlib.compress(pickle.dumps((dict(variant.settings), variant.rules, program.fingerprint(variant))), 1)
 
 
 @functools.lru_cache(maxsize=16)
-def _unpack_code(code: bytes) -> tuple[Program, tuple[Policy, ...]]:
+def _deserialize_code(code: bytes) -> tuple[Program, tuple[Policy, ...]]:
     game, seats = pickle.loads(code)
     game = games.built_in(game) if isinstance(game, str) else game
     return Program(game), tuple(game.ladder[seat] if isinstance(seat, str) else seat for seat in seats)
 
 
-_unpacking = threading.Lock()
+_loading = threading.Lock()
 
 
-def play_parcel(version: str, code: bytes, data: bytes, games: tuple[int, int, int], keep_rows: bool) -> Any:
+def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[int, int, int], keep_rows: bool) -> Any:
     """Runs on a worker. `games` is the seed, the start and the stop.
 
     Keep this signature in every version: it is how a worker that joins late says that it is another one.
@@ -86,8 +86,8 @@ def play_parcel(version: str, code: bytes, data: bytes, games: tuple[int, int, i
     if version != release.__version__:
         raise SimlabError(f"A worker has simlab {release.__version__}, and this is {version}. {SAME_VERSION}")
     settings, rules, fingerprint = pickle.loads(zlib.decompress(data))
-    with _unpacking:
-        program, policies = _unpack_code(code)
+    with _loading:
+        program, policies = _deserialize_code(code)
         variant = Variant(program.game, {}, settings, None, policies, rules)
         if program.fingerprint(variant) != fingerprint:
             raise SimlabError(
