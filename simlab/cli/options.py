@@ -63,6 +63,7 @@ output_format = click.option(
     help="How to print the result.  [default: table]",
 )
 work = _together(
+    single("--metric", metavar="NAME", help="The figure to go by, such as length.  [default: score, or else win_rate]"),
     single("--out", metavar="FOLDER", help="Save here. The same command goes on with an unfinished run."),
     output_format,
     single("--threads", metavar="N", help="It never changes the result.  [default: one for each core]"),

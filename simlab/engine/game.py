@@ -83,6 +83,11 @@ class Game:
     measure: Callable[[Any, Any, Any, Any], None] | None = None
     """measure(rules, view, hidden, row) fills those columns when a game has ended."""
 
+    absent: Mapping[str, int] = field(default_factory=dict)
+    """For a measure that some games don't have, the value that says so. It is then shown over the games that do."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """A designer's words for settings (`NAME`, `NAME=VALUE`, `NAME=*`), measures, `ended_CAUSE` and `used_ACTION`."""
+
     cards: CardSpec | None = None
     prepare: Callable[[Any, Mapping[str, Any], Any], None] | None = None
     """prepare(rules, settings, deck) runs in Python: it fills the rules record, and refuses settings that clash."""
@@ -122,6 +127,11 @@ class Game:
     def columns(self) -> tuple[str, ...]:
         """The columns of a game's row, all 32-bit integers."""
         return (*BASE_COLUMNS, *(f"used_{name}" for name in self.actions), *self.measures)
+
+    @cached_property
+    def counted_columns(self) -> tuple[int, ...]:
+        """The columns, besides the length, of which a tally counts the games at each value."""
+        return tuple(self.columns.index(name) for name in self.absent)
 
     @cached_property
     def row_record(self) -> Any:

@@ -14,7 +14,7 @@ from simlab.engine.records import Record
 from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
 from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS
 from simlab.engine.streams import streams_in
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, nearest
 
 MOST_MOVES = 65_536
 _ARGUMENTS = {
@@ -59,8 +59,10 @@ def _parts(game: Any) -> Iterator[str]:
             yield f"`{part}` must be a subclass of simlab.kit.{base.__name__}."
         elif record and part in ("view", "rules") and streams_in(record):
             yield f"`{part}` holds a stream, which would never be seeded. Move it to the record given as `hidden`."
-    if not all(isinstance(getattr(game, part), Mapping) for part in ("causes", "actions", "measures")):
-        yield "`causes`, `actions` and `measures` must be dicts."
+    if not all(
+        isinstance(getattr(game, part), Mapping) for part in ("causes", "actions", "measures", "absent", "labels")
+    ):
+        yield "`causes`, `actions`, `measures`, `absent` and `labels` must be dicts."
         return
     if not all(
         isinstance(moves, Sequence) and all(isinstance(m, int) for m in moves) for moves in game.actions.values()
@@ -91,6 +93,14 @@ def _names(game: Any) -> Iterator[str]:
             yield f"The name '{name}' is already in use. Choose another."
     if game.default_policy and game.default_policy not in policies:
         yield f"`default_policy` must be one of: {', '.join(policies)}."
+    labelled = [*game.declared, *game.columns, *(f"ended_{name}" for name in game.cause_names.values())]
+    for key, label in game.labels.items():
+        if str(key).partition("=")[0] not in labelled or not isinstance(label, str):
+            guess = nearest(str(key).partition("=")[0], labelled)
+            hint = f" Did you mean '{guess}'?" if guess else ""
+            yield f"`labels` takes text for settings, measures, ended_CAUSE and used_ACTION, not for '{key}'.{hint}"
+    if not all(name in game.measures and isinstance(value, int) for name, value in game.absent.items()):
+        yield "`absent` must give, for some of the `measures`, the whole number that stands for none."
     if bool(game.measures) != bool(game.measure):
         yield "`measures` and `measure` go together: give both, or neither."
 

@@ -73,5 +73,5 @@ def play_chunk(span: Span, keep_rows: bool, program: Program, workspace: Workspa
         rows = play_batch(span.variant, span.seed, span.start, span.stop, program, workspace)
     except FAULTS as error:
         return Failure(workspace.job.index, str(error))
-    tally = tally_rows(rows, span.start, span.variant.seats)
+    tally = tally_rows(rows, span.start, span.variant)
     return Chunk(span.start, tally, rows if keep_rows else None, time.perf_counter() - began)

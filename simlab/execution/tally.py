@@ -15,6 +15,7 @@ from simlab.engine.compiler import compile_kernel
 from simlab.engine.primitives import clear, drop_lowest, lowest, record_at
 from simlab.engine.records import Record, int32, int64
 from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS, MOST_SEATS, Outcome
+from simlab.engine.variant import Variant
 
 OUTCOME, CAUSE, WINNERS, LENGTH = (BASE_COLUMNS.index(name) for name in ("outcome", "cause", "winners", "length"))
 _CAUSES = 128
@@ -33,6 +34,8 @@ class Tally:
     sums: tuple[int, ...] = ()
     """For each of the game's columns."""
     squares: tuple[int, ...] = ()
+    values: Counter[tuple[int, int]] = field(default_factory=Counter)
+    """Games by (column, value), for the game's `counted_columns`."""
 
     def __add__(self, other: Tally) -> Tally:
         if not self.games:
@@ -46,6 +49,7 @@ class Tally:
             _added(self.seat_wins, other.seat_wins),
             _added(self.sums, other.sums),
             _added(self.squares, other.squares),
+            self.values + other.values,
         )
 
     def count(self, outcome: int) -> int:
@@ -63,14 +67,20 @@ class Tally:
         spread = self.games * self.squares[column] - self.sums[column] ** 2
         return spread / (self.games * (self.games - 1)) if self.games > 1 else float("nan")
 
-    def length_percentile(self, percent: int) -> int:
-        """The least length that at least this share of the games don't exceed."""
+    def histogram(self, column: int) -> dict[int, int]:
+        """The games at each value of the length or of a counted column, in order."""
+        if column == LENGTH:
+            return dict(sorted(self.lengths.items()))
+        return {value: games for (counted, value), games in sorted(self.values.items()) if counted == column}
+
+    def percentile(self, column: int, percent: int) -> int:
+        """The least value that at least this share of the games don't exceed."""
         seen = 0
-        for length in sorted(self.lengths):
-            seen += self.lengths[length]
+        for value, games in self.histogram(column).items():
+            seen += games
             if 100 * seen >= percent * self.games:
-                break
-        return length
+                return value
+        raise ValueError(f"column {column} is not counted")
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -80,7 +90,7 @@ class Tally:
             "seat_wins": list(self.seat_wins),
             "sums": list(self.sums),
             "squares": list(self.squares),
-        }
+        } | ({"values": [[*key, games] for key, games in sorted(self.values.items())]} if self.values else {})
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Tally:
@@ -92,6 +102,7 @@ class Tally:
             tuple(data["seat_wins"]),
             tuple(data["sums"]),
             tuple(data["squares"]),
+            Counter({(column, value): games for column, value, games in data.get("values", ())}),
         )
 
 
@@ -155,7 +166,7 @@ def counting_kernel() -> int:
     return compile_kernel(_count, (_Rows, _Counts), "the tally")
 
 
-def tally_rows(rows: np.ndarray, start: int, seats: int) -> Tally:
+def tally_rows(rows: np.ndarray, start: int, variant: Variant) -> Tally:
     """The tally of the rows of consecutive games, the first of which has the index `start`."""
     rows = np.ascontiguousarray(rows, np.int32)
     games, columns = rows.shape
@@ -172,10 +183,19 @@ def tally_rows(rows: np.ndarray, start: int, seats: int) -> Tally:
         Counter({divmod(ending, _CAUSES): count for ending, count in endings.items()}),
         {divmod(ending, _CAUSES): start + int(first[ending]) for ending in endings},
         lengths,
-        tuple(counts.seat_wins[:seats].tolist()),
+        tuple(counts.seat_wins[: variant.seats].tolist()),
         tuple(counts.sums[:columns].tolist()),
         tuple(low + (high << 32) for low, high in halves),
+        _values(rows, variant.game.counted_columns),
     )
+
+
+def _values(rows: np.ndarray, columns: tuple[int, ...]) -> Counter[tuple[int, int]]:
+    counts: Counter[tuple[int, int]] = Counter()
+    for column in columns:
+        values, games = np.unique(rows[:, column], return_counts=True)
+        counts.update({(column, value): count for value, count in zip(values.tolist(), games.tolist(), strict=True)})
+    return counts
 
 
 def _nonzero(counts: np.ndarray) -> Counter[int]:

@@ -43,7 +43,8 @@ class Options(TableOptions, total=False):
     """The same, with how much to play, where to play it, and where to save."""
 
     games: Annotated[Number | None, "how many to play (10,000). With `precision`, the most to play (10,000,000)."]
-    precision: Annotated[float | str | None, "play until the half-width of the win rate's interval is this small."]
+    metric: Annotated[str | None, "the figure to go by, such as `length`. By default the score, or else the win rate."]
+    precision: Annotated[float | str | None, "play until the half-width of that figure's interval is this small."]
     out: Annotated[Place | None, "a folder to save in. If it holds the same run, unfinished or shorter, that goes on."]
     threads: Annotated[int | str | None, "how many to play on (one for each core). It never changes the result."]
     scheduler: Annotated[DaskClient | str | None, "a Dask client, or its address, to play on in place of threads."]

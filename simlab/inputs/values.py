@@ -34,11 +34,13 @@ def read_threads(value: Any) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def read_precision(value: Any) -> float | None:
+def read_precision(value: Any, of_a_rate: bool = True) -> float | None:
     if value is None:
         return None
     precision = float(read_number(value, "The precision"))
-    if not 0 < precision < 0.5:
+    if not of_a_rate and precision <= 0:
+        raise SimlabError(f"The precision is the half-width of the metric's interval, and is above 0, not {value}.")
+    if of_a_rate and not 0 < precision < 0.5:
         raise SimlabError(
             f"The precision is the half-width of the win rate's interval: above 0 and under 0.5, not {value}. "
             "For half a point either way, write 0.005 or 0.5%."

@@ -23,6 +23,7 @@ from simlab.report import lettering
 from simlab.report.lettering import SIZE, labels, shorten, span, wrap
 from simlab.report.wording import shared_settings
 from simlab.storage.manifest import Manifest
+from simlab.text.labels import short_cards
 
 WIDE, NARROW = 8.0, 3.9
 """In inches: for a desk or for paper, and for a phone."""
@@ -139,7 +140,7 @@ class Canvas:
         room = 0.95 * self.width - _MARGIN  # letters fitted to pixels run a little wide
         facts = [manifest["game"]["title"], f"policy {manifest['policy']}"]
         if manifest["cards"] != "none":
-            facts.append(f"cards {manifest['cards']}")
+            facts.append(f"cards {short_cards(manifest['cards'])}")
         facts += filter(None, [shared_settings(manifest)])
         source = " \N{MIDDLE DOT} ".join(shorten(fact, 6, SMALL) for fact in facts)
         lines = [(wrap(title, room / 1.16, 4, _TITLE), _TITLE, "bold", INK)]

@@ -15,8 +15,9 @@ from simlab.report import grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.grid import Axis, Grid
 from simlab.report.marks import COLOURS, Scale
-from simlab.report.wording import Answer, ending_name, rate_name, variant_facts
+from simlab.report.wording import Answer, ending_name, labels_of, metric_of, rate_name, variant_facts
 from simlab.stats.intervals import rate_interval
+from simlab.text.labels import Labels
 from simlab.text.words import counted
 
 SHARE = Scale("share of games")
@@ -27,14 +28,14 @@ def with_intervals(hits: np.ndarray, games: np.ndarray | int) -> np.ndarray:
     return np.array([hits / games, *rate_interval(hits, games)])
 
 
-def count_endings(endings: pd.DataFrame, variants: pd.Index, most: int) -> pd.DataFrame:
+def count_endings(labels: Labels, endings: pd.DataFrame, variants: pd.Index, most: int) -> pd.DataFrame:
     """Games by variant (rows) and ending (columns): wins first, then the commonest. The rarest share a column."""
     endings = endings[endings["variant"].isin(variants)]
     counts = endings.pivot_table("games", "variant", ["outcome", "cause"], "sum", fill_value=0)
     counts = counts.reindex(variants, fill_value=0)
     totals: dict[Any, int] = counts.sum().to_dict()
     ways = sorted(totals, key=lambda way: (way[0] != "win", -totals[way]))
-    named = {ending_name(*way): counts[way] for way in ways[: most - (len(ways) > most)]}
+    named = {ending_name(labels, *way): counts[way] for way in ways[: most - (len(ways) > most)]}
     return pd.DataFrame(named | ({"other endings": counts[ways[most - 1 :]].sum(axis=1)} if len(ways) > most else {}))
 
 
@@ -50,7 +51,9 @@ def whose(result: Answer) -> str:
 
 def overview(result: Answer, variant: int = 0) -> Chart:
     """One variant's endings and lengths."""
-    counts = count_endings(result.tables["endings"], pd.Index([variant]), _MOST_ENDINGS).iloc[0]
+    counts = count_endings(
+        labels_of(result.manifest), result.tables["endings"], pd.Index([variant]), _MOST_ENDINGS
+    ).iloc[0]
     if not (won := counts.index.str.startswith("won")).any():
         counts, won = pd.concat([pd.Series({"won": 0}), counts]), np.append(True, won)
     cells, names = with_intervals(counts.to_numpy(), counts.sum()), list(counts.index)
@@ -75,7 +78,9 @@ def overview(result: Answer, variant: int = 0) -> Chart:
 
 def endings(result: Answer, variants: Mapping[int, str]) -> Chart:
     """A few variants side by side."""
-    counts = count_endings(result.tables["endings"], pd.Index(list(variants)), _MOST_ENDINGS)
+    counts = count_endings(
+        labels_of(result.manifest), result.tables["endings"], pd.Index(list(variants)), _MOST_ENDINGS
+    )
     games = counts.sum(axis=1)
     axes = [Axis("ending", list(counts.columns)), Axis("", list(variants.values()))]
     grid = Grid(axes, with_intervals(counts.to_numpy().T, games.to_numpy()))
@@ -134,5 +139,10 @@ def win_scale(result: Answer) -> Scale:
     return Scale(rate_name(result.manifest))
 
 
+def main_scale(result: Answer) -> Scale:
+    metric = metric_of(result.manifest)
+    return Scale(metric.words, metric.is_rate)
+
+
 def length_scale(result: Answer) -> Scale:
-    return Scale(f"mean length in {result.manifest['game']['length_unit']}", rate=False)
+    return Scale(f"average length in {result.manifest['game']['length_unit']}", rate=False)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from simlab.report.wording import labels_of
+from simlab.storage.manifest import Manifest
+from simlab.text.labels import Labels
 from simlab.text.words import show
 
 
@@ -17,16 +20,24 @@ class Axis:
     name: str
     values: Sequence[Any]
     numeric: bool = False
+    words: Labels = field(default_factory=Labels)
 
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def title(self) -> str:
+        return self.words.name(self.name)
+
     def label(self, place: int) -> str:
+        return self.words.choice(self.name, self.values[place])
+
+    def typed(self, place: int) -> str:
         return f"{self.name}={show(self.values[place])}"
 
     @property
     def labels(self) -> list[str]:
-        return [show(value) for value in self.values]
+        return [self.words.value(self.name, value) for value in self.values]
 
 
 @dataclass(frozen=True)
@@ -62,14 +73,14 @@ def closest_contest(summary: pd.DataFrame) -> int:
 class Layout:
     """Where each row of a sweep's summary lies in its grid. A setting with a single value is no axis."""
 
-    def __init__(self, summary: pd.DataFrame, varied: Sequence[str]) -> None:
+    def __init__(self, summary: pd.DataFrame, manifest: Manifest) -> None:
         self.axes: list[Axis] = []
         places = []
-        for name in varied:
+        for name in manifest["varied"]:
             numeric = summary[name].dtype.kind in "iuf"
             codes, values = pd.factorize(summary[name], sort=numeric)
             if len(values) > 1:
-                self.axes.append(Axis(name, values.tolist(), numeric))
+                self.axes.append(Axis(name, values.tolist(), numeric, labels_of(manifest)))
                 places.append(codes)
         self.rows = np.zeros([len(axis) for axis in self.axes], int)
         """The summary's row at each place."""

@@ -47,7 +47,7 @@ def _needs_full_width(axis: Axis) -> bool:
 
 
 def _title(grid: Grid, scale: Scale) -> str:
-    return f"{sentence(scale.name)} by {listed([axis.name for axis in grid.axes if axis.name])}"
+    return f"{sentence(scale.name)} by {listed([axis.title for axis in grid.axes if axis.name])}"
 
 
 def _slices(grid: Grid) -> list[tuple[str, Grid]]:
@@ -73,7 +73,7 @@ def lines(grid: Grid, scale: Scale, note: str, title: str = "") -> Chart:
         for axes, (name, part) in zip(panels, slices, strict=True):
             _along(canvas, axes, along, part.cells.reshape(3, len(along), -1), scale, scale.limits(grid.cells), name)
         if len(grid.axes) > 1:
-            canvas.legend([marks.key(n, _is_curve(along)) for n in range(len(series))], series.labels, series.name)
+            canvas.legend([marks.key(n, _is_curve(along)) for n in range(len(series))], series.labels, series.title)
 
     return Chart(title or _title(grid, scale), draw)
 
@@ -95,7 +95,7 @@ def _along(
         axes.set_ylim(limits)
         scale.rule(axes.yaxis)
         marks.number_axis(canvas, axes, along.values)
-        marks.name_axis(canvas, axes, along.name, scale.name, title)
+        marks.name_axis(canvas, axes, along.title, scale.name, title)
         return
     shown = np.arange(len(along))
     if len(along) > MOST_ROWS:
@@ -127,7 +127,7 @@ def heatmaps(grid: Grid, scale: Scale, note: str) -> Chart:
         shades = _shades(value, float(np.nan_to_num(margin)), scale)
         for axes, (name, part) in zip(panels, slices, strict=True):
             image = marks.heatmap(canvas, axes, part, scale, shades, height)
-            marks.name_axis(canvas, axes, across.name, down.name, name)
+            marks.name_axis(canvas, axes, across.title, down.title, name)
         canvas.height += 0.55
         thickness = 0.12 / canvas.height
         bar = canvas.figure.colorbar(
@@ -166,6 +166,6 @@ def each_setting(grid: Grid, scale: Scale, note: str) -> Chart:
         limits = scale.limits(np.hstack([part.cells for part in parts]))
         for axes, part in zip(panels, parts, strict=True):
             along = part.axes[0]
-            _along(canvas, axes, along, part.cells[..., None], scale, limits, "" if _is_curve(along) else along.name)
+            _along(canvas, axes, along, part.cells[..., None], scale, limits, "" if _is_curve(along) else along.title)
 
     return Chart(f"{sentence(scale.name)} by each setting", draw)

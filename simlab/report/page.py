@@ -18,9 +18,10 @@ from simlab.cards.text import printable
 from simlab.errors import SimlabError
 from simlab.report.playthrough import Playthrough
 from simlab.report.tables import Section
-from simlab.report.wording import STANDIN_NOTE
+from simlab.report.wording import STANDIN_NOTE, labels_of, sentence
 from simlab.storage.files import write_atomically, writing
 from simlab.storage.manifest import Manifest
+from simlab.text.findings import Finding, shown_and_folded
 from simlab.text.words import show
 from simlab.version import __version__
 
@@ -52,7 +53,7 @@ class Report:
     kind: str
     """Such as "A sweep"."""
     heading: Sequence[str]
-    findings: Sequence[str]
+    findings: Sequence[Finding]
     lead: bool
     """Whether the first finding is the answer, and so stands out."""
     charts: Iterable[Chart]
@@ -63,13 +64,15 @@ class Report:
 
 
 def write_report(report: Report, path: Path) -> Path:
+    shown, folded = shown_and_folded(report.findings)
     page = _render(
         "report.html",
         manifest=report.manifest,
         kind=report.kind,
         facts=[line for line in report.heading[1:] if line != STANDIN_NOTE],
         standin=STANDIN_NOTE in report.heading,
-        findings=report.findings,
+        findings=shown,
+        folded=folded,
         figures=list(_figures(report)),
         sections=report.sections,
         most_rows=MOST_ROWS,
@@ -112,12 +115,15 @@ def _settings(manifest: Manifest) -> dict[str, list[dict[str, Any]]]:
     groups: dict[str, list[dict[str, Any]]] = {title: [] for title in _GROUPS.values()}
     for name, about in manifest["game"]["settings"].items():
         values = [show(v) for v in dict.fromkeys(v["changes"].get(name, manifest["settings"][name]) for v in variants)]
+        label = sentence(labels_of(manifest).name(name))
         state = "set" if name in variants[0]["given"] else ""
         if len(values) > 1:
             state = "varied" if name in manifest["varied"] else "follows another"
         if len(values) > _MOST_VALUES:
             values = [*values[:3], "\N{HORIZONTAL ELLIPSIS}", f"{values[-1]} ({len(values):,} values)"]
-        groups[_GROUPS[about["kind"]]].append({"name": name, "value": ", ".join(values), "state": state} | about)
+        groups[_GROUPS[about["kind"]]].append(
+            {"name": name, "value": ", ".join(values), "state": state, "label": label} | about
+        )
     return {title: settings for title, settings in groups.items() if settings}
 
 

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simlab.cards.text import printable
+from simlab.text.findings import Finding, shown_and_folded
 
+MORE = "More findings"
 _WIDTH = 110
 _MOST_ROWS_IN_A_NOTEBOOK = 200
 
@@ -37,14 +39,32 @@ def paragraph(text: str, indent: str = "") -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=rest, break_on_hyphens=False)
 
 
-def sections_text(heading: Sequence[str], findings: Sequence[str], sections: Sequence[Section]) -> str:
-    """The same on any terminal, and in a pipe."""
-    bullet = "- " if len(findings) > 1 else ""
-    parts = ["\n".join(map(paragraph, heading)), "\n".join(paragraph(finding, bullet) for finding in findings)]
+def sections_text(heading: Sequence[str], findings: Sequence[Finding], sections: Sequence[Section]) -> str:
+    """The same on any terminal, and in a pipe. The lesser findings come after the tables."""
+    shown, folded = shown_and_folded(findings)
+    parts = ["\n".join(map(paragraph, heading)), _findings_text(shown)]
     for section in sections:
         lines = [printable(section.title), _table_text(section), *map(paragraph, section.notes)]
         parts.append("\n".join(filter(None, lines)))
+    if folded:
+        parts.append(f"{MORE}\n{_findings_text(folded)}")
     return "\n\n".join(filter(None, parts))
+
+
+def _findings_text(findings: Sequence[Finding]) -> str:
+    lines = []
+    for finding in findings:
+        lines.append(paragraph(finding.text, "- "))
+        if finding.detail:
+            lines.append(paragraph(f"[{finding.detail}]", "    "))
+        if finding.command:
+            lines.append(f"    Try: {printable(finding.command)}")
+    return "\n".join(lines)
+
+
+def heading_cell(words: str) -> str:
+    """A column's heading, broken so that a label doesn't widen its column much."""
+    return "\n".join(textwrap.wrap(words, max(10, len(words) // 3 + 3), break_long_words=False))
 
 
 def _table_text(section: Section) -> str:
@@ -74,12 +94,15 @@ def _table_text(section: Section) -> str:
     return "\n".join(map(line, [*top, ["-" * width for width in widths], *rows]))
 
 
-def sections_html(heading: Sequence[str], findings: Sequence[str], sections: Sequence[Section]) -> str:
+def sections_html(heading: Sequence[str], findings: Sequence[Finding], sections: Sequence[Section]) -> str:
     page = io.StringIO()
     # These classes keep Jupyter from reading dollar signs in users' text as mathematics.
     page.write(f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(heading[0])}</b>')
     page.write("".join(f"<br>{html.escape(line)}" for line in heading[1:]) + "</p>")
-    page.write("".join(f"<p>{html.escape(finding)}</p>" for finding in findings))
+    first, folded = shown_and_folded(findings)
+    page.write("".join(map(_finding_html, first)))
+    if folded:
+        page.write(f"<details><summary>{MORE}</summary>{''.join(map(_finding_html, folded))}</details>")
     for section in sections:
         page.write(f"<p><b>{html.escape(section.title)}</b></p><table>")
         shown, notes = section.rows[:_MOST_ROWS_IN_A_NOTEBOOK], list(section.notes)
@@ -91,3 +114,9 @@ def sections_html(heading: Sequence[str], findings: Sequence[str], sections: Seq
             notes.insert(0, f"The first {len(shown)} of {len(section.rows):,} rows; the result's frames hold them all.")
         page.write("</table>" + "".join(f"<p><small>{html.escape(note)}</small></p>" for note in notes))
     return page.getvalue() + "</div>"
+
+
+def _finding_html(finding: Finding) -> str:
+    detail = f"<br><small>{html.escape(finding.detail)}</small>" if finding.detail else ""
+    command = f"<br><small>Try: <code>{html.escape(finding.command)}</code></small>" if finding.command else ""
+    return f"<p>{html.escape(finding.text)}{detail}{command}</p>"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import pandas as pd
 
 from simlab.storage.manifest import Manifest
 from simlab.text import words
+from simlab.text.labels import Labels
 
 STANDIN_NOTE = "Stand-in cards are in play. They are made up for simlab, so the printed game may play otherwise."
 
@@ -22,17 +24,47 @@ class Answer(Protocol):
     def summary(self) -> pd.DataFrame: ...
 
 
+@dataclass(frozen=True)
+class MainMetric:
+    """What a result goes by, as its manifest has it."""
+
+    name: str
+    words: str
+    is_rate: bool
+    better: int
+
+    @property
+    def columns(self) -> list[str]:
+        """Its value and its interval in a frame of summaries."""
+        return ["win_rate", "win_lo", "win_hi"] if self.is_win_rate else ["metric_value", "metric_lo", "metric_hi"]
+
+    @property
+    def is_win_rate(self) -> bool:
+        return self.name == "win_rate"
+
+
+def metric_of(manifest: Manifest) -> MainMetric:
+    if about := manifest["options"].get("metric"):
+        unit = f" in {manifest['game']['length_unit']}" if about["name"] == "mean_length" else ""
+        return MainMetric(about["name"], about["words"] + unit, about["is_rate"], about["better"])
+    return MainMetric("win_rate", rate_name(manifest), True, 1)
+
+
+def labels_of(manifest: Manifest) -> Labels:
+    return Labels(manifest["game"].get("labels", {}))
+
+
 def rate_name(manifest: Manifest) -> str:
     return words.win_rate_words(manifest["game"]["cooperative"]).removeprefix("the ")
 
 
+def ending_name(labels: Labels, outcome: str, cause: str) -> str:
+    word = {"win": "won", "loss": "lost", "draw": "drawn", "timeout": "timed out"}[outcome]
+    return f"{word}: {labels.cause(cause)}" if cause else word
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def ending_name(outcome: str, cause: str) -> str:
-    word = {"win": "won", "loss": "lost", "draw": "drawn", "timeout": "timed out"}[outcome]
-    return f"{word}: {cause}" if cause else word
 
 
 def values_of(manifest: Manifest, variant: int) -> dict[str, Any]:
@@ -42,11 +74,6 @@ def values_of(manifest: Manifest, variant: int) -> dict[str, Any]:
     return dict(manifest["settings"] | saved["changes"] | labels)
 
 
-def variant_name(manifest: Manifest, variant: int) -> str:
-    """What sets it apart from the others."""
-    return words.settings_text(values_of(manifest, variant), manifest["varied"])
-
-
 def variant_facts(manifest: Manifest, variant: int) -> dict[str, Any]:
     """The entries that the manifest would have if it held this variant alone."""
     values, saved = values_of(manifest, variant), manifest["variants"][variant]
@@ -54,7 +81,17 @@ def variant_facts(manifest: Manifest, variant: int) -> dict[str, Any]:
     return {"policy": values["policy"], "cards": values["cards"], "standin": standin, "varied": [], "variants": [saved]}
 
 
+def variant_name(manifest: Manifest, variant: int) -> str:
+    """What sets it apart from the others, in a designer's words."""
+    return labels_of(manifest).choices(values_of(manifest, variant), manifest["varied"])
+
+
+def variant_typed(manifest: Manifest, variant: int) -> str:
+    """The same, as one would type it."""
+    return words.settings_text(values_of(manifest, variant), manifest["varied"])
+
+
 def shared_settings(manifest: Manifest) -> str:
     """The settings that were given, and not varied."""
     given = manifest["variants"][0]["given"]
-    return words.settings_text(given, (name for name in given if name not in manifest["varied"]))
+    return labels_of(manifest).choices(given, (name for name in given if name not in manifest["varied"]))

@@ -98,3 +98,30 @@ def paired_mean_interval(
     # Wilson's interval also leans away from 0, since a few changes in one direction are more likely too few than many.
     lean = z * z / 2 * total / max(1, changed) * (1 - changed / games) / games
     return float(low) + min(0.0, lean), float(high) + max(0.0, lean)
+
+
+def bounds_together(hits: Any, games: Any) -> np.ndarray:
+    """Rates, with bounds that all hold at once 95% of the time: Clopper and Pearson's, with Bonferroni's correction.
+
+    Whatever is picked from them afterwards (the best, an average, a crossing) is then covered too, and it doesn't
+    matter that the rates come from the same deals.
+    """
+    hits, games = np.broadcast_arrays(np.asarray(hits, float), np.asarray(games, float))
+    tail = 0.025 / hits.size
+    low, high = (
+        np.where(k > 0, special.betaincinv(np.maximum(k, 1), games - k + 1, tail), 0) for k in (hits, games - hits)
+    )
+    return np.array([hits / games, low, 1 - high])
+
+
+def means_together(mean: Any, low: Any, high: Any, games: Any) -> np.ndarray:
+    """The same for means, from their own 95% intervals."""
+    mean, low, high = np.array([mean, low, high], float)
+    freedom = np.asarray(games, float) - 1
+    wider = special.stdtrit(freedom, 0.025 / mean.size) / special.stdtrit(freedom, 0.025)
+    return np.array([mean, mean - wider * (mean - low), mean + wider * (high - mean)])
+
+
+def clearly_more(most: int, next_most: int) -> bool:
+    """A sign test between the two largest counts. It is two-sided, which allows for having picked the largest."""
+    return bool(2 * special.betainc(most, next_most + 1, 0.5) < 0.05)

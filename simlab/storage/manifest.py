@@ -93,6 +93,7 @@ def _game(game: Game) -> GameEntry:
         "causes": {cause.name.lower(): meaning for cause, meaning in game.causes.items()},
         "measures": dict(game.measures),
         "columns": list(game.columns),
+        "labels": dict(game.labels),
         "settings": {name: {"kind": setting.kind, "help": setting.help} for name, setting in game.declared.items()},
     }
 

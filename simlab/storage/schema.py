@@ -1,6 +1,6 @@
 """The manifest's fields and their types. It stays a plain dict, so that users can index it and dump it as JSON."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 Value = bool | int | float | str
 """The value of a setting."""
@@ -27,6 +27,7 @@ class GameEntry(TypedDict):
     measures: dict[str, str]
     columns: list[str]
     settings: dict[str, SettingEntry]
+    labels: NotRequired[dict[str, str]]
 
 
 class PolicyEntry(TypedDict):

@@ -10,7 +10,7 @@ import simlab
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.execution.tally import tally_rows
-from simlab.inputs.configure import Setup
+from simlab.inputs.configure import Setup, configure
 from simlab.questions.common.metrics import MEAN_LENGTH, WIN_RATE
 from simlab.questions.common.pairs import Pair
 from simlab.questions.common.precision import next_look
@@ -116,7 +116,7 @@ def test_pigs_rates_means_and_paired_differences_are_covered():
     program, hits = Program(setup.game), []
     for seed in range(600):
         rows = [play_batch(side, seed, 0, games, program) for side in sides]
-        pair = Pair(False, *(tally_rows(each, 0, 2) for each in rows))
+        pair = Pair(False, *(tally_rows(each, 0, configure(PIG)) for each in rows))
         pair.add([WIN_RATE, MEAN_LENGTH], *rows, 0)
         hits.append([])
         for metric, a, b in zip((WIN_RATE, MEAN_LENGTH), *truths, strict=True):

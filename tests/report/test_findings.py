@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import simlab
-from simlab.questions.sweep.findings import bounds_together
+from simlab.stats.intervals import bounds_together
 from simlab.text.words import percent, percent_range
 from tests.conftest import PIG
 from tests.report.made_up import made_up
@@ -20,7 +20,8 @@ def test_a_run_leads_with_its_win_rate(saved):
     row = result.summary.iloc[0]
     interval = percent_range(row["win_lo"], row["win_hi"])
     assert result.findings[0] == (
-        f"In 200 games with the policy skilled, the team won {percent(row['win_rate'])} (95% interval {interval})."
+        f"With skilled bots, the team wins {percent(row['win_rate'])} of games. "
+        f"[95% interval {interval}, from 200 games]"
     )
 
 
@@ -31,7 +32,7 @@ def test_a_seat_is_favoured_only_when_the_games_show_it():
 
 def test_timeouts_are_told():
     findings = simlab.run("heist", games=20, settings={"max_pools": 1}, threads=1).findings
-    assert any(finding.startswith("20 games timed out: 100.0%") for finding in findings)
+    assert any(finding.startswith("20 games timed out: 100%") for finding in findings)
 
 
 def test_the_bounds_are_exact_ones_at_a_share_of_the_risk():
@@ -51,12 +52,12 @@ def test_settings_that_do_nothing_are_almost_never_said_to_matter():
 @pytest.mark.parametrize(
     ("rates", "expected"),
     [
-        ([0.1, 0.3, 0.7, 0.9], r"rises from 10.0% \(.*?\) at a=0 to 90.0% .* passes 50% between a=1 and 2\."),
-        ([0.9, 0.51, 0.49, 0.1], r"falls from 90.0% .* passes 50% between a=0 and 3\."),
-        ([0.1, 0.4, 0.2, 0.1], r"rises and falls again with a: 10.0% .*, 40.0% \(.*?\) at a=1"),
+        ([0.1, 0.3, 0.7, 0.9], r"even chance, set a between 1 and 2\..* rises from 10.0% with a 0 to 90.0% .*\[a=0: 7"),
+        ([0.9, 0.51, 0.49, 0.1], r"even chance, set a between 0 and 3\..* falls from 90.0%"),
+        ([0.1, 0.4, 0.2, 0.1], r"rises and falls again: 10.0% .*, 40.0% with a 1"),
         ([0.4, 0.1, 0.4, 0.4], r"falls and rises again"),
-        ([0.0, 0.0, 0.0, 0.0], r"came out at 0.0% \(0.0-0.6%\) in all 4"),
-        ([0.1, 0.8, 0.81, 0.82], r"can't tell the highest from 2 other configurations, .* flattered by luck"),
+        ([0.0, 0.0, 0.0, 0.0], r"came out at 0% in all 4 .*0.0-0.6%"),
+        ([0.1, 0.8, 0.81, 0.82], r"can't tell the highest from 2 other versions, .* flattered by luck"),
     ],
 )
 def test_the_shape_of_a_curve(rates, expected):
@@ -64,12 +65,12 @@ def test_the_shape_of_a_curve(rates, expected):
 
 
 def test_a_curve_that_crosses_twice_has_no_one_crossing():
-    assert "passes 50%" not in said({"a": range(3)}, [0.1, 0.9, 0.1].__getitem__)
+    assert "even chance" not in said({"a": range(3)}, [0.1, 0.9, 0.1].__getitem__)
 
 
 def test_an_effect_that_the_average_hides_is_found():
     text = said({"a": [0, 1], "b": ["x", "y"]}, lambda a, b: 0.8 if a == (b == "x") else 0.2)
-    assert re.search(r"With b=[xy], the win rate (rises|falls)", text) and "Averaged" not in text
+    assert re.search(r"With b [xy], the win rate (rises|falls)", text) and "Averaged" not in text
 
 
 def test_a_setting_is_called_idle_only_if_nothing_moved():
@@ -79,5 +80,5 @@ def test_a_setting_is_called_idle_only_if_nothing_moved():
 
 
 def test_causes_are_ranked_only_when_they_differ_clearly():
-    assert "commonest cause of loss is caught" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.6)
+    assert "commonest way to lose is: caught" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.6)
     assert "too close to rank" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.52)

@@ -58,7 +58,7 @@ def test_the_page_says_why_it_has_no_replays(tmp_path, quickly):
     simlab.run(game, games=20, out=tmp_path / "run")
     game.unlink()
     text = simlab.load(tmp_path / "run").report().read_text(encoding="utf-8")
-    assert re.search(r"No games can be shown\..*game\.py", text) and "In 20 games" in text
+    assert re.search(r"No games can be shown\..*game\.py", text) and "from 20 games" in text
 
 
 def test_the_games_shown_are_a_middling_win_and_the_commonest_loss(saved):
@@ -125,4 +125,7 @@ def test_a_notebook_gets_the_page_in_a_frame():
 
 def test_a_default_that_follows_a_varied_setting_is_not_called_varied(tmp_path, quickly):
     text = simlab.sweep("timestream", {"players": [1, 4]}, games=1).report(tmp_path).read_text(encoding="utf-8")
-    assert "players = <b>1, 4</b> <mark>varied" in text and "machine_health = <b>8, 2</b> <mark>follows" in text
+    assert (
+        "players</code> = <b>1, 4</b> <mark>varied" in text
+        and "machine_health</code> = <b>8, 2</b> <mark>follows" in text
+    )

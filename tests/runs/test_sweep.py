@@ -15,6 +15,7 @@ import simlab
 from simlab import games
 from simlab.execution import scheduler as player
 from simlab.execution.tally import Tally, tally_rows
+from simlab.inputs.configure import configure
 from simlab.storage import blocks
 from tests.conftest import PIG, files_in, in_new_process
 
@@ -60,8 +61,12 @@ def test_the_summary_is_that_of_the_rows():
 
 def test_tallies_add_up_exactly_at_the_limits_of_a_column():
     rows = np.array([[1, 0, 1, 2**31 - 1, -(2**31)], [2, 5, 2, 700, -(2**31)], [2, 5, 0, 3, -(2**31)]], np.int32)
-    whole = tally_rows(rows, 10, 2)
-    assert whole == tally_rows(rows[2:], 12, 2) + tally_rows(rows[:2], 10, 2) == Tally.from_json(whole.to_json())
+    whole = tally_rows(rows, 10, configure(PIG))
+    assert (
+        whole
+        == tally_rows(rows[2:], 12, configure(PIG)) + tally_rows(rows[:2], 10, configure(PIG))
+        == Tally.from_json(whole.to_json())
+    )
     assert whole.squares[4] == 3 * 2**62
     assert (whole.lengths, whole.first, whole.seat_wins) == (
         {2**31 - 1: 1, 700: 1, 3: 1},

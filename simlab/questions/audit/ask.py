@@ -25,6 +25,7 @@ from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.stats.estimate import Estimate
 from simlab.storage.manifest import Question
+from simlab.text.findings import Finding
 from simlab.text.words import estimate_in
 
 DEFAULT_SETS = 16
@@ -58,7 +59,7 @@ def audit(
     question = Question("audit", variants, seed, command, (), games, precision, {"card_sets": len(sets)}, derived=True)
     with open_study(question, options, paired_games) as study:
         tables = _play(study, changes, playable, ladder, sets)
-        return study.finish(Audit, tables, findings(base, tables))
+        return study.finish(Audit, tables, list(map(Finding, findings(base, tables))))
 
 
 def _read_sets(given: Any) -> int:

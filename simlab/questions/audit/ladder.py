@@ -59,7 +59,7 @@ class _Rung:
 
 
 def _reduce(span: Span, rows: np.ndarray) -> list[Any]:
-    some, tally = rows != 0, tally_rows(rows, span.start, span.variant.seats)
+    some, tally = rows != 0, tally_rows(rows, span.start, span.variant)
     return [tally.to_json(), some.sum(axis=0).tolist(), some[WIN_RATE.of_rows(rows) == 1].sum(axis=0).tolist()]
 
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from simlab.engine.game import Game
 from simlab.engine.state import Outcome
+from simlab.engine.variant import Variant
+from simlab.errors import fold, lookup
 from simlab.execution.tally import CAUSE, LENGTH, OUTCOME, WINNERS, Tally
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import count_interval, rate_interval
+from simlab.text.labels import Labels
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Metric:
     words: str
     column: int
     code: int | None = None
+    better: int = 0
+    """1 if more is better for the players, -1 if less is, and 0 if neither."""
 
     @property
     def is_rate(self) -> bool:
@@ -53,20 +59,57 @@ class Metric:
         return Estimate(*(float(part[0]) for part in self.estimates([tally])))
 
 
-WIN_RATE = Metric("win_rate", "win rate", OUTCOME, Outcome.WIN)
-MEAN_LENGTH = Metric("mean_length", "mean length", LENGTH)
+WIN_RATE = Metric("win_rate", "win rate", OUTCOME, Outcome.WIN, better=1)
+MEAN_LENGTH = Metric("mean_length", "average length", LENGTH)
 TIMEOUT_RATE = Metric("timeout_rate", "share of timeouts", OUTCOME, Outcome.TIMEOUT)
 _DRAW_RATE = Metric("draw_rate", "share of draws", OUTCOME, Outcome.DRAW)
 
 
 def metrics_of(game: Game, seats: int) -> list[Metric]:
     """Every metric of a game whose variants all have at least this many seats."""
+    words = Labels(game.labels).metric
+    endings = {f"ended_{name}": code for code, name in game.cause_names.items()}
+    seat_wins = {f"seat_{seat + 1}_win_rate": seat for seat in range(seats)}
     return [
         WIN_RATE,
         MEAN_LENGTH,
         TIMEOUT_RATE,
         _DRAW_RATE,
-        *(Metric(f"ended_{name}", f"share ending as {name}", CAUSE, code) for code, name in game.cause_names.items()),
-        *(Metric(f"seat_{s + 1}_win_rate", f"win rate of seat {s + 1}", WINNERS, s) for s in range(seats)),
-        *(Metric(f"mean_{name}", f"mean {name}", c) for c, name in enumerate(game.columns) if c > LENGTH),
+        *(Metric(name, words(name), CAUSE, code) for name, code in endings.items()),
+        *(Metric(name, words(name), WINNERS, seat, better=1) for name, seat in seat_wins.items()),
+        *(_mean_of(game, name) for name in game.columns[LENGTH + 1 :]),
     ]
+
+
+def _mean_of(game: Game, name: str) -> Metric:
+    words = Labels(game.labels).metric(f"mean_{name}")
+    if name in game.absent:
+        words += f" ({game.absent[name]} where there is none)"
+    return Metric(f"mean_{name}", words, game.columns.index(name))
+
+
+def find_metric(name: str, metrics: Sequence[Metric]) -> Metric:
+    """The one that a user names: `length` and `timeouts` will do for `mean_length` and `timeout_rate`."""
+    known = {metric.name: metric for metric in metrics}
+    for spelling in (f"mean_{name}", f"{fold(name).removesuffix('s')}_rate"):
+        if fold(name) not in map(fold, known) and fold(spelling) in map(fold, known):
+            name = spelling
+    return known[lookup("metric", name, known)]
+
+
+def main_metric(variants: Sequence[Variant], given: str | None) -> Metric:
+    """What a question goes by: the metric that the user names, or else the game's score, or else the win rate."""
+    game = variants[0].game
+    metrics = metrics_of(game, min(variant.seats for variant in variants))
+    return WIN_RATE if given is None else find_metric(str(given), metrics)
+
+
+def metric_entry(metric: Metric) -> dict[str, Any]:
+    """For a question's `options`, so that a saved result knows what it went by. The win rate needs none."""
+    about = {"name": metric.name, "words": metric.words, "is_rate": metric.is_rate, "better": metric.better}
+    return {} if metric == WIN_RATE else {"metric": about}
+
+
+def metric_words(metric: Metric, given: str | None) -> list[str]:
+    """The command line's words for it."""
+    return [] if given is None else ["--metric", metric.name]

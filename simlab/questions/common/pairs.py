@@ -39,16 +39,17 @@ class Pair:
     squares: dict[str, int] = field(default_factory=dict)
     """For each metric, the sum of the squared differences."""
     won_only: dict[str, list[int]] = field(default_factory=lambda: {"a": [], "b": []})
-    """The first few games that only a won, and that only b won."""
+    """The first few games that went better in a by the main metric, and that went better in b."""
 
     def add(self, metrics: Sequence[Metric], a_rows: np.ndarray, b_rows: np.ndarray, start: int) -> None:
         for metric in metrics:
             differences = metric.of_rows(b_rows) - metric.of_rows(a_rows)
             self.changed[metric.name] = self.changed.get(metric.name, 0) + int(np.count_nonzero(differences))
             self.squares[metric.name] = self.squares.get(metric.name, 0) + _sum_of_squares(differences)
-            if metric == WIN_RATE:
+            if metric == metrics[0]:
+                gains = np.sign(differences) * (metric.better or 1)
                 for kept, sign in ((self.won_only["a"], -1), (self.won_only["b"], 1)):
-                    kept += (start + np.flatnonzero(differences == sign)[: FLIPS_KEPT - len(kept)]).tolist()
+                    kept += (start + np.flatnonzero(gains == sign)[: FLIPS_KEPT - len(kept)]).tolist()
 
     def flips(self, metric: Metric = WIN_RATE) -> tuple[int, int]:
         """The games that a rate gained, and those that it lost."""
@@ -93,7 +94,10 @@ def paired_games(journal: Journal) -> int:
 
 
 class Pairing:
-    """Some variants, each against one base. It goes on from whatever the study's journal holds of them."""
+    """Some variants, each against one base. It goes on from whatever the study's journal holds of them.
+
+    The first of the metrics is the main one: precision and the games that flipped go by it.
+    """
 
     def __init__(
         self, study: Study, base: Variant, others: Sequence[Variant], seed: int, metrics: Sequence[Metric]
@@ -110,7 +114,7 @@ class Pairing:
             ]
 
     def play(self, games: int, precision: float | None = None, z: float = Z95) -> Pairing:
-        """Play up to `games`, or until every change in the win rate is known to within `precision`."""
+        """Play up to `games`, or until every change in the main metric is known to within `precision`."""
         if not precision:
             self._play_to(games)
             return self
@@ -120,11 +124,11 @@ class Pairing:
         return self
 
     def widest(self, z: float = Z95) -> float:
-        return max((float(pair.difference(WIN_RATE, z).half_width) for pair in self.pairs), default=0.0)
+        return max((float(pair.difference(self._metrics[0], z).half_width) for pair in self.pairs), default=0.0)
 
     def _play_to(self, games: int) -> None:
         for span, rows in self._study.scheduler.play(self._spans(self.base.games, games)):
-            tally = tally_rows(rows, span.start, span.variant.seats)
+            tally = tally_rows(rows, span.start, span.variant)
             if span.tag == 0:
                 base_rows = rows
                 self.base += tally

@@ -13,9 +13,9 @@ DEFAULT_GAMES = 10_000
 DEFAULT_CAP = 10_000_000
 
 
-def read_size(games: Any, precision: Any) -> tuple[int, float | None]:
+def read_size(games: Any, precision: Any, of_a_rate: bool = True) -> tuple[int, float | None]:
     """The games to play, which with a precision are the most to play, and the precision."""
-    precision = values.read_precision(precision)
+    precision = values.read_precision(precision, of_a_rate)
     return values.read_games((DEFAULT_CAP if precision else DEFAULT_GAMES) if games is None else games), precision
 
 

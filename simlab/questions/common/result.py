@@ -24,6 +24,7 @@ from simlab.report.tables import Section, sections_html, sections_text
 from simlab.report.wording import STANDIN_NOTE
 from simlab.storage.manifest import Manifest
 from simlab.storage.rows import RowFormat
+from simlab.text.findings import Finding
 from simlab.text.words import show
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Result:
     @property
     def findings(self) -> list[str]:
         """The answer in sentences."""
-        return list(self.manifest["findings"])
+        return [str(finding) for finding in self._findings()]
 
     def plot(self) -> Figure:
         """The main figure."""
@@ -103,7 +104,7 @@ class Result:
             manifest=self.manifest,
             kind=self._KINDS[self.manifest["kind"]],
             heading=self._heading(),
-            findings=self.findings,
+            findings=self._findings(),
             lead=self._has_one_answer(),
             charts=self._charts(),
             sections=self._sections(),
@@ -155,6 +156,11 @@ class Result:
         finally:
             scheduler.close()
 
+    def _findings(self) -> list[Finding]:
+        if "findings" not in self.tables:  # a folder in format 1 has their sentences alone
+            return [Finding(text) for text in self.manifest["findings"]]
+        return [Finding(*row) for row in self.tables["findings"].itertuples(index=False)]
+
     def _sections(self) -> list[Section]:
         """The tables that a reader sees, on a terminal, in a notebook and in the report alike."""
         raise NotImplementedError
@@ -194,7 +200,7 @@ class Result:
         return [title, ", ".join(facts), *([STANDIN_NOTE] if manifest["standin"] else [])]
 
     def __repr__(self) -> str:
-        return sections_text(self._heading(), self.manifest["findings"], self._sections())
+        return sections_text(self._heading(), self._findings(), self._sections())
 
     def _repr_html_(self) -> str:
-        return sections_html(self._heading(), self.manifest["findings"], self._sections())
+        return sections_html(self._heading(), self._findings(), self._sections())

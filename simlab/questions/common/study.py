@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -25,6 +26,7 @@ from simlab.questions.common.result import Result
 from simlab.storage.folder import open_folder, save_result
 from simlab.storage.journal import Journal
 from simlab.storage.manifest import Manifest, Question, make_manifest
+from simlab.text.findings import Finding
 
 R = TypeVar("R", bound=Result)
 
@@ -38,7 +40,7 @@ class Study:
     """Put finished work here, and look before playing: then a saved study goes on where it stopped."""
     folder: Path | None
 
-    def finish(self, kind: type[R], tables: Mapping[str, pd.DataFrame], findings: Sequence[str] = ()) -> R:
+    def finish(self, kind: type[R], tables: Mapping[str, pd.DataFrame], findings: Sequence[Finding] = ()) -> R:
         """The answer, saved if there is a folder. `tables` must have a `summary`."""
         self.scheduler.close()
         progress = self.scheduler.progress
@@ -46,7 +48,9 @@ class Study:
             notice(
                 f"Played {progress.played:,} games in {duration(seconds)}: {progress.played / seconds:,.0f} a second."
             )
-        manifest: Manifest = {**self.manifest, "complete": True, "findings": list(findings)}
+        manifest: Manifest = {**self.manifest, "complete": True, "findings": list(map(str, findings))}
+        if findings:
+            tables = {**tables, "findings": pd.DataFrame(map(dataclasses.asdict, findings))}
         result = kind(manifest, dict(tables), self.folder, self.question.variants, self.scheduler.program)
         if self.folder:
             save_result(self.folder, manifest, result.tables, result.to_csv(), _main_figure(result), self.journal)

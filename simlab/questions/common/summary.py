@@ -8,17 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simlab.engine.game import BASE_COLUMNS
+from simlab.engine.game import BASE_COLUMNS, Game
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
 from simlab.execution.tally import LENGTH, Tally
 from simlab.inputs.configure import value_in
+from simlab.questions.common.metrics import WIN_RATE, Metric
 from simlab.stats.intervals import count_interval, mean_interval, rate_interval
 
 DECISIONS = BASE_COLUMNS.index("decisions")
 
 
-def summary_frame(variants: Sequence[Variant], varied: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
+def summary_frame(
+    variants: Sequence[Variant], varied: Sequence[str], tallies: Sequence[Tally], metric: Metric = WIN_RATE
+) -> pd.DataFrame:
     """One row for each variant. docs/commands.md explains the columns."""
     game = variants[0].game
     labels = dict.fromkeys([*varied, "policy", "cards"])
@@ -31,7 +34,7 @@ def summary_frame(variants: Sequence[Variant], varied: Sequence[str], tallies: S
     columns["mean_length"] = lengths = np.array([tally.mean(LENGTH) for tally in tallies])
     columns["length_lo"], columns["length_hi"] = mean_interval(lengths, [t.variance(LENGTH) for t in tallies], games)
     for name, percent in (("median_length", 50), ("p10_length", 10), ("p90_length", 90)):
-        columns[name] = [tally.length_percentile(percent) for tally in tallies]
+        columns[name] = [tally.percentile(LENGTH, percent) for tally in tallies]
     columns["mean_decisions"] = [tally.mean(DECISIONS) for tally in tallies]
     for code, name in game.cause_names.items():
         ended = [sum(count for (_, cause), count in tally.endings.items() if cause == code) for tally in tallies]
@@ -41,6 +44,9 @@ def summary_frame(variants: Sequence[Variant], varied: Sequence[str], tallies: S
         columns[f"seat_{seat + 1}_win_rate"] = won / games
     for column, name in enumerate(game.columns[len(BASE_COLUMNS) :], len(BASE_COLUMNS)):
         columns[f"mean_{name}"] = [tally.mean(column) for tally in tallies]
+    if metric != WIN_RATE:
+        columns["metric"] = metric.name
+        columns["metric_value"], columns["metric_lo"], columns["metric_hi"] = metric.estimates(tallies)
     return pd.DataFrame(columns)
 
 
@@ -59,7 +65,7 @@ def detail_frames(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict
         "endings": _with_rates(endings, ["variant", "outcome", "cause", "first_index", "games"], games),
         "seats": _with_rates(seats, ["variant", "seat", "wins"], games),
         "lengths": pd.DataFrame(lengths, columns=["variant", "length", "games"]),
-        "measures": _measures(variants[0].game.columns, tallies),
+        "measures": _measures(variants[0].game, tallies),
     }
 
 
@@ -72,7 +78,8 @@ def _with_rates(rows: list[Any], columns: list[str], games: np.ndarray) -> pd.Da
     return frame
 
 
-def _measures(columns: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
+def _measures(game: Game, tallies: Sequence[Tally]) -> pd.DataFrame:
+    columns = game.columns
     rows = [
         (number, columns[c], tally.mean(c), tally.sums[c], tally.squares[c], tally.variance(c), tally.games)
         for number, tally in enumerate(tallies)
@@ -80,4 +87,22 @@ def _measures(columns: Sequence[str], tallies: Sequence[Tally]) -> pd.DataFrame:
     ]
     variant, name, mean, *sums = map(np.array, zip(*rows, strict=True))
     low, high = count_interval(*sums)
-    return pd.DataFrame({"variant": variant, "measure": name, "mean": mean, "lo": low, "hi": high})
+    frame = pd.DataFrame({"variant": variant, "measure": name, "mean": mean, "lo": low, "hi": high})
+    if not game.absent:
+        return frame
+    present = [(n, name, *_where_present(game, tally, name)) for n, tally in enumerate(tallies) for name in game.absent]
+    names = ["variant", "measure", "present_games", "present_mean", "present_lo", "present_hi"]
+    return frame.merge(pd.DataFrame(present, columns=names), how="left").astype({"present_games": "Int64"})
+
+
+def _where_present(game: Game, tally: Tally, measure: str) -> tuple[int, float, float, float]:
+    """The games that have the measure, and its mean over them alone."""
+    counts = tally.histogram(game.columns.index(measure))
+    counts.pop(game.absent[measure], None)
+    games = sum(counts.values())
+    if not games:
+        return 0, np.nan, np.nan, np.nan
+    mean = sum(value * count for value, count in counts.items()) / games
+    variance = sum((value - mean) ** 2 * count for value, count in counts.items()) / max(1, games - 1)
+    low, high = mean_interval(mean, variance, games)
+    return games, mean, float(low), float(high)

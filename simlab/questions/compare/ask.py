@@ -19,6 +19,7 @@ from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.compare.findings import verdict
 from simlab.questions.compare.result import SIDES, Comparison
 from simlab.storage.manifest import Question
+from simlab.text.findings import Finding
 
 
 @with_options
@@ -54,7 +55,7 @@ def compare(
             "variants": summary_frame(variants, varied, [pair.a, pair.b]),
             **detail_frames(variants, [pair.a, pair.b]),
         }
-        return study.finish(Comparison, tables, [verdict(pair, variants, varied)])
+        return study.finish(Comparison, tables, [Finding(verdict(pair, variants, varied))])
 
 
 def _command(variants: Sequence[Variant], varied: Sequence[str], size: Sequence[str]) -> str:

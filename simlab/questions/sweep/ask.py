@@ -8,15 +8,14 @@ from typing import Any, Unpack
 from simlab.engine.settings import Choice
 from simlab.errors import SimlabError
 from simlab.execution.chunks import Span
-from simlab.execution.tally import Tally
 from simlab.inputs import commands, experiment, values
 from simlab.inputs.configure import Grid
 from simlab.inputs.options import GameChoice, Options, Ranges, with_options
+from simlab.questions.common.metrics import Metric, main_metric, metric_entry, metric_words
 from simlab.questions.common.precision import next_look, read_size, size_options
 from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.sweep.result import Runs
-from simlab.stats.intervals import rate_interval
 from simlab.storage.blocks import InMemory, OnDisk, most_games
 from simlab.storage.manifest import Question
 from simlab.storage.rows import RowFormat
@@ -69,18 +68,22 @@ def sweep(
 
 
 def _question(kind: str, grid: Grid, options: Options, keep_games: bool | None) -> Question:
-    games, precision = read_size(options.get("games"), options.get("precision"))
+    metric = main_metric(grid.variants, options.get("metric"))
+    games, precision = read_size(options.get("games"), options.get("precision"), metric.is_rate)
     seed = values.read_seed(options.get("seed"))
     keep = keep_games is None or Choice("keep_games", (True, False)).read(keep_games, None)
     first = grid.variants[0]
     words = [*commands.axes("--vary", grid.names, grid.variants), *commands.choices(first, grid.names)]
-    words += size_options(games, seed, precision)
+    words += [*metric_words(metric, options.get("metric")), *size_options(games, seed, precision)]
     command = commands.command(kind, first, *words, *([] if keep else ["--summary-only"]))
-    return Question(kind, grid.variants, seed, command, grid.names, games, precision, {"keep_games": keep})
+    return Question(
+        kind, grid.variants, seed, command, grid.names, games, precision, {"keep_games": keep} | metric_entry(metric)
+    )
 
 
 def _play(question: Question, options: Options) -> Runs:
     variants, keep = question.variants, question.options["keep_games"]
+    metric = main_metric(variants, options.get("metric"))
     with open_study(question, options, most_games) as study:
         store: InMemory | OnDisk = InMemory(keep, _bytes_of_rows(question))
         if study.folder:
@@ -88,13 +91,16 @@ def _play(question: Question, options: Options) -> Runs:
                 study.folder, study.journal, variants, RowFormat(variants, question.varied) if keep else None
             )
         try:
-            _fill(study, store)
+            _fill(study, store, metric)
         except KeyboardInterrupt:
             study.scheduler.close()
             store.save()
             raise
         tallies = [store.tallies[cell] for cell in range(len(variants))]
-        tables = {"summary": summary_frame(variants, question.varied, tallies), **detail_frames(variants, tallies)}
+        tables = {
+            "summary": summary_frame(variants, question.varied, tallies, metric),
+            **detail_frames(variants, tallies),
+        }
         result = study.finish(Runs, tables)
     if isinstance(store, InMemory):
         result._rows = store.rows
@@ -107,7 +113,7 @@ def _bytes_of_rows(question: Question) -> int:
     return 4 * len(question.variants[0].game.columns) * games
 
 
-def _fill(study: Study, store: InMemory | OnDisk) -> None:
+def _fill(study: Study, store: InMemory | OnDisk, metric: Metric) -> None:
     """Play whatever the store lacks. With a precision, each round takes the unfinished variants to their next look."""
     question, scheduler = study.question, study.scheduler
     cap, precision, cells = question.games or 0, question.precision, range(len(question.variants))
@@ -126,10 +132,5 @@ def _fill(study: Study, store: InMemory | OnDisk) -> None:
         targets = {
             cell: next_look(games + 1, cap)
             for cell, games in targets.items()
-            if precision and games < cap and _half_width(store.tallies[cell]) > precision
+            if precision and games < cap and metric.estimate(store.tallies[cell]).half_width > precision
         }
-
-
-def _half_width(tally: Tally) -> float:
-    low, high = rate_interval(tally.wins, tally.games)
-    return float(high - low) / 2

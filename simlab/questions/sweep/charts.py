@@ -8,9 +8,10 @@ import numpy as np
 
 from simlab.report import game_charts, grid_charts
 from simlab.report.canvas import Chart
+from simlab.report.estimate_charts import cells_of
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
 from simlab.report.marks import MOST_SERIES
-from simlab.report.wording import Answer, variant_name
+from simlab.report.wording import Answer, labels_of, metric_of, variant_name
 from simlab.text.words import listed
 
 _MOST_DISTRIBUTIONS = 4
@@ -18,19 +19,19 @@ _MOST_DISTRIBUTIONS = 4
 
 def charts(result: Answer) -> Iterator[Chart]:
     summary = result.summary
-    layout = Layout(summary, result.manifest["varied"])
+    layout = Layout(summary, result.manifest)
     if not layout.axes:
         yield game_charts.overview(result)
         yield from game_charts.seats(result)
         return
-    order, note, scale = layout.by_rank(), game_charts.games_note(summary["games"]), game_charts.win_scale(result)
-    wins = layout.grid(summary["win_rate"], summary["win_lo"], summary["win_hi"]).over(*order)
-    yield grid_charts.best_chart(wins, scale, note)
-    if grid_charts.fits_lines(wins) and grid_charts.fits_heatmaps(wins):
-        yield grid_charts.heatmaps(wins, scale, note)
-    elif not grid_charts.fits_heatmaps(wins) and len(order) > 2:
-        strongest = sorted(sorted(range(len(order)), key=lambda axis: -wins.swing(axis))[:2])
-        yield grid_charts.heatmaps(wins.over(*strongest), scale, f"{note} Averaged over the other settings.")
+    order, note, scale = layout.by_rank(), game_charts.games_note(summary["games"]), game_charts.main_scale(result)
+    figures = layout.grid(*cells_of(summary, metric_of(result.manifest).columns)).over(*order)
+    yield grid_charts.best_chart(figures, scale, note)
+    if grid_charts.fits_lines(figures) and grid_charts.fits_heatmaps(figures):
+        yield grid_charts.heatmaps(figures, scale, note)
+    elif not grid_charts.fits_heatmaps(figures) and len(order) > 2:
+        strongest = sorted(sorted(range(len(order)), key=lambda axis: -figures.swing(axis))[:2])
+        yield grid_charts.heatmaps(figures.over(*strongest), scale, f"{note} Averaged over the other settings.")
     yield from _failures(result, layout, note)
     lengths = layout.grid(summary["mean_length"], summary["length_lo"], summary["length_hi"]).over(*order)
     yield grid_charts.best_chart(lengths, game_charts.length_scale(result), note)
@@ -42,7 +43,7 @@ def _failures(result: Answer, layout: Layout, note: str) -> Iterator[Chart]:
     endings = result.tables["endings"].query("outcome != 'win'")
     if endings.empty:
         return
-    counts = game_charts.count_endings(endings, result.summary.index, MOST_SERIES)
+    counts = game_charts.count_endings(labels_of(result.manifest), endings, result.summary.index, MOST_SERIES)
     cells = game_charts.with_intervals(counts.to_numpy(), result.summary[["games"]].to_numpy())
     whole = Grid([*layout.axes, Axis("", list(counts.columns))], cells[:, layout.rows])
     first, *rest = layout.by_rank()
@@ -50,9 +51,9 @@ def _failures(result: Answer, layout: Layout, note: str) -> Iterator[Chart]:
     grid = whole.over(first, len(layout.axes), *rest[:1])
     if not grid_charts.fits_lines(grid):
         grid = whole.over(first, len(layout.axes))
-    if hidden := [axis.name for axis in layout.axes if axis not in grid.axes]:
+    if hidden := [axis.title for axis in layout.axes if axis not in grid.axes]:
         note += f" Averaged over {listed(hidden)}."
-    title = f"Causes of loss by {listed([axis.name for axis in grid.axes if axis.name])}"
+    title = f"Causes of loss by {listed([axis.title for axis in grid.axes if axis.name])}"
     yield grid_charts.lines(grid, game_charts.SHARE, note + game_charts.whose(result), title)
 
 

@@ -22,6 +22,7 @@ from simlab.questions.tune.result import Tuning
 from simlab.questions.tune.search import Search, fresh_seed
 from simlab.questions.tune.targets import Target, miss, read_targets, read_tolerance
 from simlab.storage.manifest import Question
+from simlab.text.findings import Finding
 
 DEFAULT_PRECISION = 0.005
 _OWN_COLUMNS = ("target_rank", "target_miss", "on_target", "finalist", "variant")
@@ -62,7 +63,7 @@ def tune(
     with open_study(question, options) as study:
         search = Search(study, targets, _groups(grid, each))
         tables = _tables(question, targets, search, search.run())
-        return study.finish(Tuning, tables, findings(question, targets, tables))
+        return study.finish(Tuning, tables, list(map(Finding, findings(question, targets, tables))))
 
 
 def _grid(setup: Setup, vary: Any, for_each: Any) -> tuple[Grid, list[str]]:

@@ -21,7 +21,7 @@ def charts(result: Answer) -> Iterator[Chart]:
     manifest, candidates = result.manifest, result.tables["candidates"]
     scales = {metric: _target_scale(result, metric) for metric in manifest["options"]["targets"]}
     yield _finalists(result, dict(list(scales.items())[:_MOST_TARGETS]))
-    layout = Layout(candidates, manifest["varied"])
+    layout = Layout(candidates, manifest)
     note = f"The search's rough figures: it dropped hopeless candidates early. {games_note(candidates['games'])}"
     searched = {"win_rate": WIN, "mean_length": LENGTH}
     for metric in [metric for metric in searched if metric in scales and layout.axes]:

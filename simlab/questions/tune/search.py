@@ -159,4 +159,4 @@ class Search:
 
 
 def _tally(span: Span, rows: np.ndarray) -> object:
-    return tally_rows(rows, span.start, span.variant.seats).to_json()
+    return tally_rows(rows, span.start, span.variant).to_json()

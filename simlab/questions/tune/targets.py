@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.settings import read_number
-from simlab.errors import SimlabError, fold, lookup
+from simlab.errors import SimlabError
 from simlab.execution.tally import Tally
-from simlab.questions.common.metrics import MEAN_LENGTH, Metric
+from simlab.questions.common.metrics import MEAN_LENGTH, Metric, find_metric
 from simlab.stats.estimate import Estimate
 
 DEFAULT_TOLERANCE = 0.01
@@ -52,18 +52,10 @@ def miss(gaps: Sequence[np.ndarray]) -> np.ndarray:
 def read_targets(given: Any, tolerance: float, metrics: Sequence[Metric]) -> list[Target]:
     if not isinstance(given, Mapping) or not given:
         raise SimlabError("Tuning needs a target, as in --target win_rate=60%, or target={'win_rate': 0.6} in Python.")
-    targets = [_target(_metric(str(name), metrics), value, tolerance) for name, value in given.items()]
+    targets = [_target(find_metric(str(name), metrics), value, tolerance) for name, value in given.items()]
     if len({target.metric for target in targets}) < len(targets):
         raise SimlabError(f"One metric has two targets among {', '.join(given)}. Give it one.")
     return targets
-
-
-def _metric(name: str, metrics: Sequence[Metric]) -> Metric:
-    known = {metric.name: metric for metric in metrics}
-    for spelling in (f"mean_{name}", f"{fold(name).removesuffix('s')}_rate"):  # length, timeouts
-        if fold(name) not in map(fold, known) and fold(spelling) in map(fold, known):
-            name = spelling
-    return known[lookup("metric", name, known)]
 
 
 def _target(metric: Metric, given: Any, tolerance: float) -> Target:

@@ -1,0 +1,102 @@
+"""The tables of a run or a sweep, as a reader sees them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simlab.report.tables import Section, heading_cell
+from simlab.report.wording import Answer, ending_name, labels_of, metric_of
+from simlab.stats.estimate import Estimate
+from simlab.text.labels import short_cards
+from simlab.text.words import decimals_for, level, level_range, percent, percent_range, show
+
+
+def sections(result: Answer, shortfall: str) -> list[Section]:
+    found = [_figures(result, shortfall)]
+    if len(result.summary) == 1:
+        found += [_seats(result), _measures(result)]
+    return [section for section in found if section.rows]
+
+
+def _figures(result: Answer, shortfall: str) -> Section:
+    summary, varied, game = result.summary, result.manifest["varied"], result.manifest["game"]
+    labels, metric = labels_of(result.manifest), metric_of(result.manifest)
+    endings = result.tables["endings"].query("outcome != 'win'")
+    ways = list(dict.fromkeys(sorted(zip(endings["outcome"], endings["cause"], strict=True), key=_losses_first)))
+    rates = endings.set_index(["variant", "outcome", "cause"])["rate"].to_dict()
+    decimals = decimals_for(float((summary["win_hi"] - summary["win_lo"]).max()) / 2)
+    header = [*(heading_cell(labels.name(name)) for name in varied), "games"]
+    header += [] if metric.is_win_rate else [heading_cell(metric.words), "95%\ninterval"]
+    header += ["win\nrate", "95%\ninterval", f"{game['length_unit']}:\naverage", "median", "most\ngames"]
+    header += [heading_cell(ending_name(labels, *way)) for way in ways]
+    rows = []
+    for number, row in enumerate(summary.to_dict("records")):
+        cells = [short_cards(row[name]) if name == "cards" else show(row[name]) for name in varied]
+        cells.append(f"{row['games']:,}")
+        if not metric.is_win_rate:
+            figure = Estimate(*(row[column] for column in metric.columns))
+            cells += [level(figure, metric.is_rate), level_range(figure, metric.is_rate)]
+        cells += [percent(row["win_rate"], decimals), percent_range(row["win_lo"], row["win_hi"], decimals)]
+        cells += [f"{row['mean_length']:.2f}", str(row["median_length"]), f"{row['p10_length']}-{row['p90_length']}"]
+        rows.append(cells + [percent(rates.get((number, *way), 0.0)) for way in ways])
+    notes = [
+        "" if game["cooperative"] else "Wins and losses are the first seat's.",
+        f'"Most games" leaves out the shortest tenth and the longest. {_margins(summary, endings)}'.strip(),
+        *_readings(result),
+        *(f"{labels.cause(cause)}: {game['causes'][cause]}" for cause in dict.fromkeys(c for _, c in ways) if cause),
+        shortfall,
+    ]
+    return Section("", header, rows, [note for note in notes if note])
+
+
+def _readings(result: Answer) -> Iterator[str]:
+    """What the named values in the table stand for."""
+    labels = labels_of(result.manifest)
+    for name in result.manifest["varied"]:
+        for value in dict.fromkeys(result.summary[name].tolist()) if name != "cards" else ():
+            if (meaning := labels.value(name, value)) != show(value):
+                yield f"{name}={show(value)}: {meaning}."
+
+
+def _margins(summary: pd.DataFrame, endings: pd.DataFrame) -> str:
+    margins = []
+    if not np.isnan(length := (summary["length_hi"] - summary["mean_length"]).max()):
+        margins.append(f"each average length is within {np.ceil(length * 100) / 100:.2f}")
+    if len(endings):
+        share = max((endings["hi"] - endings["rate"]).max(), (endings["rate"] - endings["lo"]).max())
+        margins.append(f"each ending's share of all games is within {np.ceil(share * 1000) / 10:.1f} points")
+    return f"At 95%, {', and '.join(margins)}." if margins else ""
+
+
+def _seats(result: Answer) -> Section:
+    seats = result.tables["seats"]
+    apart = (seats["wins"] != result.summary["wins"].iloc[0]).any()
+    rows = [[str(r["seat"]), percent(r["rate"]), percent_range(r["lo"], r["hi"])] for r in seats.to_dict("records")]
+    return Section("Each seat", ["seat", "win rate", "95% interval"], rows if apart else [])
+
+
+def _measures(result: Answer) -> Section:
+    labels, games = labels_of(result.manifest), int(result.summary["games"].iloc[0])
+    meanings = {"decisions": "The choices that the bots made."} | result.manifest["game"]["measures"]
+    rows = []
+    for row in result.tables["measures"].query("measure != 'length'").to_dict("records"):
+        name, figure, meaning = row["measure"], (row["mean"], row["lo"], row["hi"]), meanings.get(row["measure"], "")
+        if not pd.isna(present := row.get("present_games", np.nan)):
+            figure = (row["present_mean"], row["present_lo"], row["present_hi"])
+            meaning += f" This is over the {percent(present / games)} of games that have it."
+        is_action = name.startswith("used_") and name not in meanings
+        words = f"uses of {labels.action(name.removeprefix('used_'))}" if is_action else labels.name(name)
+        rows.append([words, *_mean_cells(*figure), meaning])
+    return Section("In an average game", ["", "average", "95% interval", ""], rows, left=(0, 3), wrap=True)
+
+
+def _losses_first(way: tuple[str, str]) -> Any:
+    return way[0] != "loss", way
+
+
+def _mean_cells(mean: float, low: float, high: float) -> list[str]:
+    return ["-" if np.isnan(mean) else f"{mean:.3f}", "-" if np.isnan(low) else f"{low:.3f} to {high:.3f}"]

@@ -1,0 +1,162 @@
+"""A sweep in sentences. A difference is claimed only where the games show it at 95%, over all the cells at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from simlab.questions.sweep.findings import losses, timeouts
+from simlab.report.grid import Axis, Grid, Layout, closest_contest
+from simlab.report.wording import Answer, MainMetric, metric_of, variant_name, variant_typed
+from simlab.stats.estimate import Estimate
+from simlab.stats.intervals import bounds_together, means_together
+from simlab.text.findings import Finding
+from simlab.text.words import counted, level, level_range, listed
+
+_MOST_OF_A_KIND = 6
+_EFFECTS_SHOWN = 2
+
+
+def sweep_findings(result: Answer, layout: Layout) -> Iterator[Finding]:
+    summary, metric = result.summary, metric_of(result.manifest)
+    value, low, high = summary[metric.columns].to_numpy(float).T
+    games = summary["games"].to_numpy()
+    cells = (
+        bounds_together(np.round(value * games), games) if metric.is_rate else means_together(value, low, high, games)
+    )
+    grid, differ = layout.grid(*cells), cells[1].max() > cells[2].min()
+    yield _extremes(result, cells, differ)
+    if differ:
+        if metric.is_win_rate:
+            yield from _crossings(grid.over(*layout.by_rank()), metric.words)
+        yield from _effects(grid, metric)
+    yield from timeouts(result)
+    yield from losses(result, closest_contest(summary))
+    if differ:
+        yield from _rivals(cells, metric)
+    yield from _lengths(result)
+    note = (
+        f"The intervals beside these findings are wider than the table's, so that all {len(summary):,} hold together."
+    )
+    yield Finding(note, minor=True)
+
+
+def _level(cell: np.ndarray, metric: MainMetric) -> str:
+    return level(Estimate(*cell), metric.is_rate)
+
+
+def _range(cell: np.ndarray, metric: MainMetric) -> str:
+    return level_range(Estimate(*cell), metric.is_rate)
+
+
+def _extremes(result: Answer, cells: np.ndarray, differ: bool) -> Finding:
+    manifest, value, metric = result.manifest, cells[0], metric_of(result.manifest)
+    count = counted(len(value), "version")
+    if value.min() == value.max():
+        cell = np.array([value[0], cells[1].min(), cells[2].max()])
+        text = f"The {metric.words} came out at {_level(cell, metric)} in all {count} of the game."
+        return Finding(text, f"95% interval {_range(cell, metric)}")
+    ends = int(value.argmin()), int(value.argmax())
+    low, high = (f"{_level(cells[:, end], metric)} with {variant_name(manifest, end)}" for end in ends)
+    text = f"Over {count} of the game, the {metric.words} runs from {low}, to {high}."
+    if not differ:
+        text += " These games are too few to show that any two differ. More games, or `simlab compare`, may."
+    detail = "; ".join(f"{variant_typed(manifest, end)}: {_range(cells[:, end], metric)}" for end in ends)
+    return Finding(text, f"95% intervals. {detail}")
+
+
+def _effects(grid: Grid, metric: MainMetric) -> Iterator[Finding]:
+    strongest = sorted(range(len(grid.axes)), key=lambda axis: -grid.swing(axis))
+    effects = {axis: _effect(grid, axis, metric) for axis in strongest}
+    if len(grid.axes) > 1 or grid.axes[0].numeric:
+        clear = [effect for effect in effects.values() if effect][:_MOST_OF_A_KIND]
+        yield from (replace(effect, minor=rank >= _EFFECTS_SHOWN) for rank, effect in enumerate(clear))
+    if unclear := [grid.axes[axis] for axis, effect in effects.items() if not effect]:
+        names = listed([axis.title for axis in unclear])
+        text = f"These games neither show nor rule out an effect of {names}. `simlab compare` is sharper."
+        yield Finding(text, ", ".join(axis.name for axis in unclear))
+
+
+def _effect(grid: Grid, number: int, metric: MainMetric) -> Finding | None:
+    """On average, or else where it is clearest. None if it is clear nowhere."""
+    axis, others = grid.axes[number], [n for n in range(len(grid.axes)) if n != number]
+    if not np.ptp(grid.cells[0], axis=number).any():
+        return Finding(f"The {metric.words} came out the same at every value of {axis.title}.", axis.name)
+    start = "Averaged over the other settings, the" if others else "The"
+    if trend := _trend(start, axis, grid.over(number).cells, metric):
+        return trend
+    cells = grid.over(number, *others).cells
+    gaps = cells[1].max(0) - cells[2].min(0)
+    place = np.unravel_index(gaps.argmax(), gaps.shape)
+    if not gaps.max() > 0:
+        return None
+    where = listed([grid.axes[other].label(int(value)) for other, value in zip(others, place, strict=True)])
+    return _trend(f"With {where}, the", axis, cells[:, :, *place], metric)
+
+
+def _trend(start: str, axis: Axis, cells: np.ndarray, metric: MainMetric) -> Finding | None:
+    value, low, high = cells
+    top, bottom = int(low.argmax()), int(high.argmin())
+    if not low[top] > high[bottom]:
+        return None
+    if axis.numeric and low[top] > max(high[0], high[-1]):
+        places, pattern = [0, top, -1], "rises and falls again: {}, {}, and {}"
+    elif axis.numeric and high[bottom] < min(low[0], low[-1]):
+        places, pattern = [0, bottom, -1], "falls and rises again: {}, {}, and {}"
+    elif axis.numeric and (low[-1] > high[0] or low[0] > high[-1]):
+        places, pattern = [0, -1], ("rises" if value[-1] > value[0] else "falls") + " from {} to {}"
+    else:
+        places, pattern = [top, bottom], "is {}, against {}"
+    course = pattern.format(*(f"{_level(cells[:, place], metric)} with {axis.label(place)}" for place in places))
+    detail = "; ".join(f"{axis.typed(place)}: {_range(cells[:, place], metric)}" for place in places)
+    return Finding(f"{start} {metric.words} {course}.", detail)
+
+
+def _crossings(grid: Grid, name: str) -> Iterator[Finding]:
+    """Where each curve passes a half."""
+    along, *others = grid.axes
+    if not along.numeric or len(others) > 1 or any(len(axis) > _MOST_OF_A_KIND for axis in others):
+        return
+    curves = {f" with {others[0].label(n)}": grid.at(n) for n in range(len(others[0]))} if others else {"": grid}
+    places = {which: _crossing(along, curve.cells) for which, curve in curves.items()}
+    if others and len(set(places.values())) == 1:
+        places = {f", whatever the {others[0].title}": places.popitem()[1]}
+    if found := [place + which for which, place in places.items() if place]:
+        yield Finding(
+            f"For an even chance, set {along.title} {'; '.join(found)}.", f"the {name} passes 50% there; {along.name}"
+        )
+
+
+def _crossing(along: Axis, cells: np.ndarray) -> str:
+    """Nothing, unless the curve is clearly on one side up to some value and clearly on the other from a later one."""
+    sides = (cells[1] > 0.5).astype(int) - (cells[2] < 0.5)
+    clear = np.flatnonzero(sides)
+    turns = np.flatnonzero(np.diff(sides[clear]))
+    if len(turns) != 1:
+        return ""
+    return f"between {along.labels[clear[turns[0]]]} and {along.labels[clear[turns[0] + 1]]}"
+
+
+def _rivals(cells: np.ndarray, metric: MainMetric) -> Iterator[Finding]:
+    value, low, high = -cells[[0, 2, 1]] if metric.better < 0 else cells
+    if rivals := int((high >= low[value.argmax()]).sum()) - 1:
+        text = (
+            f"These games can't tell the {'lowest' if metric.better < 0 else 'highest'} from "
+            f"{counted(rivals, 'other version')}, and the best of several is flattered by luck. "
+            "Before relying on it, run it again with another seed."
+        )
+        yield Finding(text, minor=True)
+
+
+def _lengths(result: Answer) -> Iterator[Finding]:
+    manifest, lengths = result.manifest, result.summary[["mean_length", "length_lo", "length_hi"]].to_numpy().T
+    ends = int(lengths[0].argmin()), int(lengths[0].argmax())
+    if round(lengths[0, ends[0]], 1) < round(lengths[0, ends[1]], 1) and metric_of(manifest).name != "mean_length":
+        unit = manifest["game"]["length_unit"]
+        short, long = (f"{lengths[0, end]:,.1f} {unit} with {variant_name(manifest, end)}" for end in ends)
+        detail = "; ".join(
+            f"{variant_typed(manifest, e)}: {level_range(Estimate(*lengths[:, e]), False)}" for e in ends
+        )
+        yield Finding(f"The average game runs from {short}, to {long}.", detail, minor=True)

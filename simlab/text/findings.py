@@ -1,0 +1,29 @@
+"""A finding: one thing that a result tells a designer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+MOST_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    """A sentence or two in a designer's words, with no setting's typed name and no interval."""
+    detail: str = ""
+    """What stands beside it in smaller type: the typed names, the intervals, the number of games."""
+    command: str = ""
+    """A command that measures what the finding suggests trying."""
+    minor: bool = False
+    """Whether it is folded away even if there is room for it."""
+
+    def __str__(self) -> str:
+        detail = f" [{self.detail}]" if self.detail else ""
+        command = f" Try: {self.command}" if self.command else ""
+        return self.text + detail + command
+
+
+def shown_and_folded(findings: Sequence[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """The first few that aren't minor, and all the rest."""
+    shown = [finding for finding in findings if not finding.minor][:MOST_SHOWN]
+    return shown, [finding for finding in findings if finding not in shown]

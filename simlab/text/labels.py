@@ -1,0 +1,85 @@
+"""A designer's words for a game's settings, readings, causes, actions and measures."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simlab.text.words import listed, show
+
+_EVERY_GAME = {
+    "mistake_rate": "chance of a slip at each decision",
+    "policy": "bots",
+    "policy=*": "{} bots",
+    "cards": "card set",
+    "cards=*": "the {} cards",
+}
+
+
+def plain(name: str) -> str:
+    """The fallback for whatever has no label."""
+    return name.replace("_", " ")
+
+
+def short_cards(label: str) -> str:
+    """A card set's label without its list of stand-in tables, which a result's heading gives once."""
+    if label == "standin":
+        return "stand-in"
+    return re.sub(r" \((?:edited )?stand-in [^()]+\)(?=$|;| vs )", " (partly stand-in)", label)
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Reads a game's `labels`. docs/your-own-game.md says what the keys are."""
+
+    declared: Mapping[str, str] = field(default_factory=dict)
+
+    def _find(self, key: str) -> str | None:
+        return self.declared.get(key) or _EVERY_GAME.get(key)
+
+    def name(self, name: str) -> str:
+        """A setting or a measure: `starting health`. For a ruling, the open question: `whether the machine travels`."""
+        return self._find(name) or plain(name)
+
+    def value(self, name: str, value: Any) -> str:
+        """One of a setting's values, where the setting's name stands beside it, as on an axis."""
+        if name == "cards":
+            return short_cards(str(value))
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return show(value) if is_number else self._find(f"{name}={show(value)}") or show(value)
+
+    def choice(self, name: str, value: Any) -> str:
+        """A setting at a value, to follow the word "with": `2 players`, `the machine staying behind`."""
+        if found := self._find(f"{name}={show(value)}"):
+            return found
+        if pattern := self._find(f"{name}=*"):
+            return pattern.replace("{}", self.value(name, value))
+        if isinstance(value, bool):
+            return f"{self.name(name)} {'on' if value else 'off'}"
+        return f"{self.name(name)} {show(value)}"
+
+    def choices(self, values: Mapping[Any, Any], names: Iterable[str]) -> str:
+        """Several of them: `2 players and starting health 4`."""
+        chosen = [self.choice(name, values[name]) for name in names]
+        return listed(chosen, len(chosen)) if chosen else ""
+
+    def cause(self, name: str) -> str:
+        """A way of ending, as a clause: `the machine broke down`."""
+        return self._find(f"ended_{name}") or plain(name)
+
+    def action(self, name: str) -> str:
+        return self._find(f"used_{name}") or plain(name)
+
+    def metric(self, name: str) -> str:
+        """A column of a summary, such as `mean_used_travel`."""
+        if seat := re.fullmatch(r"seat_(\d+)_win_rate", name):
+            return f"win rate of seat {seat[1]}"
+        if name.startswith("mean_used_"):
+            return f"uses of {self.action(name.removeprefix('mean_used_'))} in a game"
+        if name.startswith("mean_"):
+            return f"average {self.name(name.removeprefix('mean_'))}"
+        if name.startswith("ended_"):
+            return f'share of games that end with "{self.cause(name.removeprefix("ended_"))}"'
+        return {"timeout_rate": "share of timeouts", "draw_rate": "share of draws"}.get(name, plain(name))
