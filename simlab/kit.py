@@ -20,7 +20,7 @@ from simlab.engine.primitives import (
     wrapping_add,
 )
 from simlab.engine.records import Record, flag, float64, int8, int16, int32, int64, nested
-from simlab.engine.settings import Choice, Knob, Names, Ruling, Switches
+from simlab.engine.settings import Choice, Die, Faces, Knob, Limit, Names, Quantity, Ruling, Switches, roll_die
 from simlab.engine.state import Outcome, Rules, View, crown, finish, tell
 from simlab.engine.streams import Stream, below, mix, random_bits, reseed, roll, shuffle, stream, uniform
 from simlab.errors import SimlabError, fold, nearest
@@ -29,12 +29,16 @@ __all__ = [
     "CardSpec",
     "Choice",
     "Column",
+    "Die",
+    "Faces",
     "Game",
     "Knob",
+    "Limit",
     "Names",
     "Outcome",
     "Policy",
     "Problems",
+    "Quantity",
     "Record",
     "Row",
     "Rules",
@@ -80,6 +84,7 @@ __all__ = [
     "random_bits",
     "reseed",
     "roll",
+    "roll_die",
     "shift_down",
     "shuffle",
     "spare",

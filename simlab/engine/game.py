@@ -12,8 +12,9 @@ from simlab.cards.model import CardSpec
 from simlab.engine import state
 from simlab.engine.moves import move_set
 from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
-from simlab.engine.records import Record, float64, int32, int64, make_record, nested
-from simlab.engine.settings import MISTAKE_RATE, Knob, Names, Setting
+from simlab.engine.records import Record, int32, int64, make_record, nested
+from simlab.engine.settings import MISTAKE_RATE, Setting
+from simlab.engine.settings.fields import default_fields
 from simlab.engine.state import BASE_COLUMNS
 from simlab.engine.streams import stream
 from simlab.engine.validate import validate
@@ -139,8 +140,7 @@ class Game:
 
     @cached_property
     def rules_record(self) -> Any:
-        numbers = (s for s in self.settings if type(s) is not Names)  # only `prepare` can turn names into numbers
-        fields = {s.name: float64() if isinstance(s, Knob) and not s.whole else int64() for s in numbers}
+        fields = default_fields({setting.name: setting for setting in self.settings})
         return self.rules or make_record("Rules", fields, state.Rules)
 
     @cached_property

@@ -12,6 +12,7 @@ from simlab.engine import dependencies, state
 from simlab.engine.policy import Policy
 from simlab.engine.records import Record
 from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.settings.fields import declaration_problems
 from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS
 from simlab.engine.streams import streams_in
 from simlab.errors import SimlabError, nearest
@@ -34,7 +35,7 @@ _TAKEN |= {"variant", "target_rank", "target_miss", "on_target", "finalist"}
 
 def validate(game: Any) -> None:
     """Refuse a `Game` whose parts, which may still be anything, are not what they should be."""
-    problems = [*_parts(game)] or [*_names(game), *_numbers(game)]
+    problems = [*_parts(game)] or [*_names(game), *_numbers(game), *declaration_problems(game.declared, game.rules)]
     if problems:
         raise SimlabError(f"The game '{game.name}' is not well defined:\n" + "\n".join(f"  - {p}" for p in problems))
 
@@ -72,7 +73,7 @@ def _parts(game: Any) -> Iterator[str]:
         if (getattr(game, part) is not None or part in ("legal", "step")) and not takes(getattr(game, part), arguments):
             yield f"`{part}` must be a plain function of ({arguments})."
     if not all(isinstance(setting, Setting) for setting in game.settings):
-        yield "`settings` must be a list of Knob, Choice, Ruling, Names or Switches."
+        yield "`settings` must be a list of Knob, Die, Choice, Ruling, Names or Switches."
     if not all(isinstance(policy, Policy) and takes(policy.choose, "turn") for policy in game.policies):
         yield "`policies` must be a list of Policy(name, choose), where choose is a plain function of (turn)."
     if not all(isinstance(cause, enum.IntEnum) and 1 <= cause <= 127 for cause in game.causes):

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from simlab.cards.model import CardSet
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game
 from simlab.engine.policy import Policy
-from simlab.engine.records import fields_of
-from simlab.engine.settings import resolve
+from simlab.engine.settings import Die, Knob
+from simlab.engine.settings.fields import replaced_fields, store
+from simlab.engine.settings.resolve import Resolution
+from simlab.engine.stale_fields import refuse_stale_reads
 from simlab.errors import SimlabError, lookup
 
 
@@ -19,14 +23,34 @@ from simlab.errors import SimlabError, lookup
 class Variant:
     game: Game
     given: Mapping[str, Any]
-    """The settings that the user set."""
+    """The settings that the user set. A formula is its text."""
     settings: Mapping[str, Any]
-    """The value of every setting."""
+    """The value of every setting. A formula is worked out, unless it changes in play."""
     cards: CardSet | None
     policies: tuple[Policy, ...]
     """Seat i plays policy i; a shorter list goes round again."""
     rules: bytes
     """The game's rules record."""
+    tables: Mapping[str, np.ndarray] = field(default_factory=dict)
+    """The values of each formula that changes in play."""
+    notices: tuple[str, ...] = ()
+    """What the user should be told of the settings."""
+
+    def formula(self, name: str) -> str:
+        """The formula that was given for a setting, if any."""
+        value = self.given.get(name)
+        return value if isinstance(value, str) and isinstance(self.game.declared[name], Knob) else ""
+
+    def written(self, name: str) -> Any:
+        """A setting's formula if it has one, and else its value."""
+        return self.formula(name) or self.settings[name]
+
+    def neighbours(self, name: str) -> list[Any]:
+        """The values one step from a setting's. Of a die and the knob that it replaces, one speaks for both."""
+        for die in self.game.declared.values():
+            if isinstance(die, Die) and die.replaces and name == (die.replaces if die.name in self.given else die.name):
+                return []
+        return self.game.declared[name].neighbours(self.settings[name], self.deck)
 
     @property
     def seats(self) -> int:
@@ -58,21 +82,15 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
     """The only way to a kernel: every value is checked here."""
     deck = cards.deck if cards else None
     given = {lookup(f"setting of {game.name}", name, game.declared): value for name, value in given.items()}
-    settings = resolve(game.declared, given, deck)
-    rules = game.rules_record()
-    for name, value in settings.items():
-        if name in fields_of(rules) and (code := game.declared[name].encode(value)) is not None:
-            try:
-                setattr(rules, name, code)
-                fits = getattr(rules, name) == code
-            except OverflowError:
-                fits = False
-            if not fits:
-                raise SimlabError(f"{name}={value} doesn't fit the field of that name in the rules of {game.name}.")
+    values, rules = Resolution(game.declared, given, deck), game.rules_record()
+    settings = {name: values[name] for name in game.declared}
+    store(rules, game.declared, values, game.name)
+    if replaced := replaced_fields(game.declared, values):
+        refuse_stale_reads(game, policies, replaced)
     if game.prepare:
         with python_errors(f"Preparing the rules of {game.name}"):
             game.prepare(rules, settings, deck)
-    variant = Variant(game, {name: settings[name] for name in given}, settings, cards, policies, bytes(rules))
+    variant = Variant(game, values.given, settings, cards, policies, bytes(rules), values.tables, tuple(values.notices))
     if len(policies) > variant.seats:
         seats = "1 seat" if variant.seats == 1 else f"{variant.seats} seats"
         raise SimlabError(
@@ -80,3 +98,15 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
             "Name one for each seat, or fewer to go round again."
         )
     return variant
+
+
+def is_easier(old: Variant, new: Variant) -> bool:
+    """Whether the two differ in their settings alone, and each difference is declared to make the new no harder."""
+    cards = [variant.cards.digest if variant.cards else None for variant in (old, new)]
+    if old.game is not new.game or old.policies != new.policies or cards[0] != cards[1]:
+        return False
+    declared = old.game.declared
+    replaced = [setting.replaces for setting in declared.values() if isinstance(setting, Die)]
+    values = {name: [v.tables.get(name, v.settings[name]) for v in (old, new)] for name in declared}
+    changed = [name for name, (a, b) in values.items() if name not in replaced and np.any(a != b)]
+    return bool(changed) and all(declared[name].eases(*values[name]) for name in changed)

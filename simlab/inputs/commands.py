@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from simlab.engine.variant import Variant
+from simlab.inputs.values import dice_text
 from simlab.text.words import show
 
 
@@ -13,7 +14,7 @@ def typed(variant: Variant, name: str) -> str:
     """A setting's value as one would type it in a list of values. `policy` and `cards` count as settings."""
     if name == "policy":
         return "+".join(policy.name for policy in variant.policies)
-    return variant.cards.name if name == "cards" and variant.cards else show(variant.settings[name])
+    return variant.cards.name if name == "cards" and variant.cards else show(variant.written(name))
 
 
 def choices(variant: Variant, leave_out: Iterable[str] = ()) -> list[str]:
@@ -41,7 +42,7 @@ def _listed(values: list[str]) -> str:
         first = int(values[0])
         if values == [str(first + i) for i in range(len(values))]:
             return f"{values[0]}..{values[-1]}"
-    return ",".join(values)
+    return dice_text(values) if all(re.fullmatch(r"-?\d+(/-?\d+)+", value) for value in values) else ",".join(values)
 
 
 def join(words: Iterable[str]) -> str:

@@ -7,17 +7,17 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from simlab import games
 from simlab.cards.load import load_cards
 from simlab.cards.model import CardSet
 from simlab.engine.game import Game, Policy
-from simlab.engine.settings import Knob
+from simlab.engine.settings import Die, Knob
 from simlab.engine.validate import takes
 from simlab.engine.variant import Variant, make_variant
-from simlab.errors import SimlabError, lookup
+from simlab.errors import SimlabError, lookup, notice
 from simlab.inputs import userfiles, values
 from simlab.text.words import show
 
@@ -45,8 +45,14 @@ def find_game(game: Any) -> Game:
 def value_in(variant: Variant, name: str) -> Any:
     """A setting's value as results show it. `policy` and `cards` count as settings."""
     return (
-        variant.policy_label if name == "policy" else variant.cards_label if name == "cards" else variant.settings[name]
+        variant.policy_label if name == "policy" else variant.cards_label if name == "cards" else variant.written(name)
     )
+
+
+def column_of(variants: Sequence[Variant], name: str) -> list[Any]:
+    """`value_in` for each variant, as values of one type: beside a formula, a number is text too."""
+    column = [value_in(variant, name) for variant in variants]
+    return [show(value) for value in column] if any(isinstance(value, str) for value in column) else column
 
 
 class Grid(NamedTuple):
@@ -71,6 +77,7 @@ class Setup:
                 raise SimlabError(f"The {name} option and the settings both give {name}. Give it once.")
         self._policies: dict[Any, Policy] = {}
         self._cards: dict[Any, CardSet] = {}
+        self._noticed: set[str] = set()
 
     def named(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The same settings, with each name checked and spelt as the game does."""
@@ -86,7 +93,13 @@ class Setup:
         """The shared choices, with these changes on top."""
         chosen = self.chosen | self.named(changes or {})
         policies, cards = self._seating(chosen.pop("policy", None)), self._card_set(chosen.pop("cards", None))
-        return make_variant(self.game, chosen, policies, cards)
+        variant = make_variant(self.game, chosen, policies, cards)
+        for message in variant.notices:
+            subject = message.partition(" would ")[0]  # one formula may meet its limit in many ways over a sweep
+            if subject not in self._noticed:
+                self._noticed.add(subject)
+                notice(message)
+        return variant
 
     def grid(self, vary: Mapping[str, Any]) -> Grid:
         """A variant for every combination of the values."""
@@ -105,8 +118,8 @@ class Setup:
 
     def _axis(self, name: str, given: Any) -> list[Any]:
         if isinstance(given, str):
-            if isinstance(self.game.declared.get(name), Knob):
-                return values.read_numbers(given, name)
+            if isinstance(self.game.declared.get(name), Knob | Die):
+                return self._expanded(name, given)
             given = values.split_list(given, name)
         if not isinstance(given, Iterable):
             return [given]
@@ -119,6 +132,8 @@ class Setup:
         """An item of a list may itself be a range: `"30..32"`, or `"random:1..20"` for twenty generated card sets."""
         if isinstance(value, str) and isinstance(self.game.declared.get(name), Knob):
             return values.read_numbers(value, name)
+        if isinstance(value, str) and isinstance(self.game.declared.get(name), Die):
+            return values.read_dice(value, name)
         if name == "cards" and (match := re.fullmatch(r"random:(\d+\.\..*)", str(value), re.IGNORECASE)):
             return [f"random:{seed}" for seed in values.read_numbers(match[1], name)]
         return [value]

@@ -1,12 +1,14 @@
-"""Values as users type them: `NAME=VALUE`, `1..10`, `0..0.2:0.05`, `a,b,c`, and the numbers that size a run."""
+"""Values as users type them: `NAME=VALUE`, `1..10`, `0..0.2:0.05`, `a,b,c`, dice, and the sizes of a run."""
 
+import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
 from simlab.engine.settings import read_number, read_whole
+from simlab.engine.settings.dice import MOST_FACES, every_die
 from simlab.errors import SimlabError, fold
 
 DEFAULT_SEED = 0
@@ -62,11 +64,12 @@ def read_pairs(pairs: Iterable[str], option: str) -> dict[str, str]:
 
 
 def read_numbers(text: str, name: str) -> list[str]:
-    """The numbers in a list of numbers and ranges, such as `1..4,8`."""
-    if re.search(r"\d,0\d\d(?![\d.])", text):
+    """The values in a list of numbers, ranges and formulas, such as `1..4,8,MAX(players,3)`."""
+    parts = split_list(text, name)
+    if re.search(r"\d,0\d\d(?![\d.])", text) and len(parts) > 1:
         raise SimlabError(f"In {name}={text}, commas part the values. Write a thousand as 1000 or 1_000.")
     numbers: list[str] = []
-    for part in split_list(text, name):
+    for part in parts:
         if dashed := re.fullmatch(r"(\d+)\s*[-\N{EN DASH}\N{HORIZONTAL ELLIPSIS}]\s*(\d+)", part):
             raise SimlabError(f"{name}={text} is no range. Write it with two dots: {dashed[1]}..{dashed[2]}.")
         numbers += _read_range(part, name) if ".." in part else [part]
@@ -74,8 +77,54 @@ def read_numbers(text: str, name: str) -> list[str]:
     return numbers
 
 
+def read_dice(text: str, name: str) -> list[str]:
+    """The dice in a list. `d4..d6` is d4, d5 and d6; `faces:6:1..4` is every six-sided die with faces from 1 to 4."""
+    dice: list[str] = []
+    for part in split_list(text, name):
+        if sides := re.fullmatch(r"d(\d+)\.\.d(\d+)", part, re.IGNORECASE):
+            dice += [f"d{count}" for count in _read_range(f"{sides[1]}..{sides[2]}", name)]
+        elif part.lower().startswith("face") or ".." in part:
+            dice += _read_family(part, name)
+        else:
+            dice.append(part)
+        check_cells(len(dice))
+    return dice
+
+
+def _read_family(text: str, name: str) -> list[str]:
+    match = re.fullmatch(r"faces\s*:([^:]+):(.*\.\..*)", text, re.IGNORECASE)
+    if not match:
+        raise SimlabError(
+            f"{name}={text} is no range of dice. For every six-sided die with faces from 1 to 4, write faces:6:1..4. "
+            "For plain dice, write d4..d6."
+        )
+    sides = read_whole(match[1], f"The number of faces in {name}={text}", 2, MOST_FACES)
+    faces = _read_range(match[2].strip(), name)
+    numbers = [read_whole(face, f"Each face in {name}={text}", -(10**6), 10**6) for face in faces]
+    check_cells(math.comb(len(numbers) + sides - 1, sides))
+    return every_die(sides, numbers)
+
+
+def dice_text(dice: Sequence[str]) -> str:
+    """A list of dice as one would type it: by `faces:` where they are all the dice of a kind."""
+    if len(dice) > 3 and "/" in dice[0] and "/" in dice[-1]:
+        sides, low, high = dice[0].count("/") + 1, int(dice[0].split("/")[0]), int(dice[-1].split("/")[-1])
+        is_as_many = high > low and math.comb(high - low + sides, sides) == len(dice)
+        if is_as_many and every_die(sides, range(low, high + 1)) == list(dice):
+            return f"faces:{sides}:{low}..{high}"
+    return ",".join(dice)
+
+
 def split_list(text: str, name: str) -> list[str]:
-    parts = [part.strip() for part in text.split(",")]
+    """Commas part the values, but not inside brackets."""
+    parts, start, depth = [], 0, 0
+    for sign in re.finditer(r"[][(),]", text):
+        if sign[0] != ",":
+            depth = depth + 1 if sign[0] in "([" else max(0, depth - 1)
+        elif not depth:
+            parts.append(text[start : sign.start()].strip())
+            start = sign.end()
+    parts.append(text[start:].strip())
     if not all(parts):
         raise SimlabError(f"{name}={text} has an empty value. Write values as a,b,c, or a range as 1..10.")
     return parts

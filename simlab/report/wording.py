@@ -68,10 +68,10 @@ def sentence(text: str) -> str:
 
 
 def values_of(manifest: Manifest, variant: int) -> dict[str, Any]:
-    """Every setting of a variant, with its policy and cards."""
+    """Every setting of a variant, with its policy and cards. A formula stands as it was written."""
     saved = manifest["variants"][variant]
     labels = {"policy": saved["policy"], "cards": saved["cards"]["label"] if saved["cards"] else "none"}
-    return dict(manifest["settings"] | saved["changes"] | labels)
+    return dict(manifest["settings"] | saved["changes"] | saved["given"] | labels)
 
 
 def variant_facts(manifest: Manifest, variant: int) -> dict[str, Any]:

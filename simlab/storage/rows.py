@@ -12,7 +12,7 @@ from pyarrow import compute
 
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
-from simlab.inputs.configure import value_in
+from simlab.inputs.configure import column_of, value_in
 
 OUTCOMES = {int(outcome): outcome.name.lower() for outcome in Outcome if outcome}
 
@@ -24,12 +24,14 @@ class RowFormat:
         game = variants[0].game
         self._columns = game.columns
         self._labels = list(dict.fromkeys([*varied, "policy", "cards"]))
+        self._as_text = {name for name in varied if isinstance(column_of(variants, name)[0], str)}
         self._seats = max(variant.seats for variant in variants)
         self._names = {"outcome": OUTCOMES, "cause": game.cause_names}
 
     def table(self, variant: Variant, start: int, rows: np.ndarray) -> pa.Table:
         games = len(rows)
-        columns = {name: _constant(value_in(variant, name), games) for name in self._labels}
+        labels = {name: value_in(variant, name) for name in self._labels}
+        columns = {name: _constant(str(v) if name in self._as_text else v, games) for name, v in labels.items()}
         columns["index"] = np.arange(start, start + games, dtype=np.int64)
         for name, numbers in zip(self._columns, np.ascontiguousarray(rows.T), strict=True):
             if name in self._names:

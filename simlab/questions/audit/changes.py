@@ -48,7 +48,7 @@ def changes_of(base: Variant) -> list[Change]:
 def _of_settings(base: Variant) -> Iterator[Change]:
     """Numbers that only change how the bots play are no part of the game, and are left alone."""
     for name, setting in base.game.declared.items():
-        for value in setting.neighbours(base.settings[name], base.deck) if setting.kind in _GROUPS else ():
+        for value in base.neighbours(name) if setting.kind in _GROUPS else ():
             variant = changed(base, {name: value}, base.cards)
             shown = setting.split(value, base.deck)[-1] if isinstance(setting, Switches) else show(value)
             yield Change(_GROUPS[setting.kind], name, shown, variant, {name: value})

@@ -12,7 +12,7 @@ from simlab.engine.game import BASE_COLUMNS, Game
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
 from simlab.execution.tally import LENGTH, Tally
-from simlab.inputs.configure import value_in
+from simlab.inputs.configure import column_of
 from simlab.questions.common.metrics import WIN_RATE, Metric
 from simlab.stats.intervals import count_interval, mean_interval, rate_interval
 
@@ -25,7 +25,7 @@ def summary_frame(
     """One row for each variant. docs/commands.md explains the columns."""
     game = variants[0].game
     labels = dict.fromkeys([*varied, "policy", "cards"])
-    columns: dict[str, Any] = {name: [value_in(variant, name) for variant in variants] for name in labels}
+    columns: dict[str, Any] = {name: column_of(variants, name) for name in labels} | _worked_out(variants, varied)
     games, wins = np.array([t.games for t in tallies]), np.array([t.wins for t in tallies])
     columns |= {"games": games, "wins": wins, "win_rate": wins / games}
     columns["win_lo"], columns["win_hi"] = rate_interval(wins, games)
@@ -48,6 +48,16 @@ def summary_frame(
         columns["metric"] = metric.name
         columns["metric_value"], columns["metric_lo"], columns["metric_hi"] = metric.estimates(tallies)
     return pd.DataFrame(columns)
+
+
+def _worked_out(variants: Sequence[Variant], varied: Sequence[str]) -> dict[str, list[Any]]:
+    """The numbers that formulas came to. Where the setting is varied, its own column has the formulas."""
+    names = dict.fromkeys(name for variant in variants for name in variant.given if variant.formula(name))
+    return {
+        f"{name}_value" if name in varied else name: [variant.settings[name] for variant in variants]
+        for name in names
+        if not any(name in variant.tables for variant in variants)
+    }
 
 
 def detail_frames(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict[str, pd.DataFrame]:

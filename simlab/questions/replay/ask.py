@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game, Scene
 from simlab.engine.program import Program
+from simlab.engine.settings import Knob
+from simlab.engine.state import Outcome
 from simlab.engine.stepper import Stepper
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
@@ -31,6 +33,30 @@ def _narrate(game: Game, before: Scene | None, move: int | None, after: Scene) -
     return [f"Seat {before.view.seat + 1} plays move {move}{action}."]
 
 
+def _story(variant: Variant, before: Scene | None, move: int | None, after: Scene) -> list[str]:
+    return [*_narrate(variant.game, before, move, after), *_formula_values(variant, before, after)]
+
+
+def _formula_values(variant: Variant, before: Scene | None, after: Scene) -> Iterator[str]:
+    """What each formula comes to at the start, and again whenever that changes."""
+    for name in filter(variant.formula, variant.given):
+        value = _value_in_scene(variant, name, after)
+        if before is None and value is not None:
+            yield f"{name}={variant.formula(name)} comes to {value:g}."
+        elif before and after.view.outcome == Outcome.PLAYING and value != _value_in_scene(variant, name, before):
+            yield f"{name}={variant.formula(name)} now comes to {value:g}."
+
+
+def _value_in_scene(variant: Variant, name: str, scene: Scene) -> Any:
+    """None if the game doesn't say how to read a quantity from the view."""
+    knob = variant.game.declared[name]
+    if not isinstance(knob, Knob) or name not in variant.tables:
+        return variant.settings[name]
+    with python_errors(f"Reading the quantities of {name} in {variant.game.name}"):
+        point = tuple(quantity.value(scene.view) for quantity in knob.in_play if quantity.value)
+        return variant.tables[name][point] if len(point) == len(knob.in_play) else None
+
+
 class CutShortError(SimlabError):
     """A replay met a fault. `replay` holds the steps before it."""
 
@@ -39,18 +65,18 @@ class CutShortError(SimlabError):
 
 def play_again(variant: Variant, seed: Any, index: Any, program: Program | None = None) -> Replay:
     seed, index = values.read_seed(seed), values.read_index(index)
-    game, program = variant.game, program or Program(variant.game)
+    program = program or Program(variant.game)
     steps: list[Step] = []
     try:
         table = Stepper(variant, seed, index, program)
         scene = table.scene()
-        steps.append(Step(None, None, _narrate(game, None, None, scene), scene))
+        steps.append(Step(None, None, _story(variant, None, None, scene), scene))
         while not table.over:
             with contextlib.redirect_stdout(sys.stderr):  # what a user's policy prints is no result
                 before, move = scene, table.choose()
             table.step(move)
             scene = table.scene()
-            steps.append(Step(before.view.seat, move, _narrate(game, before, move, scene), scene))
+            steps.append(Step(before.view.seat, move, _story(variant, before, move, scene), scene))
         return Replay(variant, seed, index, steps, table.row())
     except FAULTS as fault:
         error = CutShortError(str(explain(variant, seed, index, program, str(fault))))

@@ -1,0 +1,23 @@
+"""Settings. Each is declared once, and validation, `describe`, sweeps, the audit and the docs all read that."""
+
+from simlab.engine.settings.base import Setting, read_number, read_whole
+from simlab.engine.settings.dice import Die, Faces, roll_die
+from simlab.engine.settings.knobs import MISTAKE_RATE, Knob, Limit, Quantity
+from simlab.engine.settings.options import Choice, Names, Ruling, Switches
+
+__all__ = [
+    "MISTAKE_RATE",
+    "Choice",
+    "Die",
+    "Faces",
+    "Knob",
+    "Limit",
+    "Names",
+    "Quantity",
+    "Ruling",
+    "Setting",
+    "Switches",
+    "read_number",
+    "read_whole",
+    "roll_die",
+]
