@@ -20,6 +20,7 @@ from simlab.engine.primitives import (
     wrapping_add,
 )
 from simlab.engine.records import Record, flag, float64, int8, int16, int32, int64, nested
+from simlab.engine.score import Score
 from simlab.engine.settings import Choice, Die, Faces, Knob, Limit, Names, Quantity, Ruling, Switches, roll_die
 from simlab.engine.state import Outcome, Rules, View, crown, finish, tell
 from simlab.engine.streams import Stream, below, mix, random_bits, reseed, roll, shuffle, stream, uniform
@@ -44,6 +45,7 @@ __all__ = [
     "Rules",
     "Ruling",
     "Scene",
+    "Score",
     "SimlabError",
     "Stream",
     "Switches",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from simlab.engine.calling import run_kernel
+from simlab.engine.loop import Command
 from simlab.engine.program import Program, Workspace
 from simlab.engine.stepper import FaultError
 from simlab.engine.variant import Variant
@@ -22,6 +23,7 @@ def play_batch(
     rows = np.empty((stop - start, len(variant.game.columns)), np.int32)
     program.seat(variant, workspace)
     job = workspace.job
+    job.command = Command.PLAY_GAMES
     job.seed, job.index, job.stop, job.row = seed, start, stop, rows.ctypes.data
     if code := run_kernel(program.play, job, workspace.turn):
         raise FaultError(code)

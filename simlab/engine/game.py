@@ -13,7 +13,8 @@ from simlab.engine import state
 from simlab.engine.moves import move_set
 from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
 from simlab.engine.records import Record, int32, int64, make_record, nested
-from simlab.engine.settings import MISTAKE_RATE, Setting
+from simlab.engine.score import Score
+from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
 from simlab.engine.settings.fields import default_fields
 from simlab.engine.state import BASE_COLUMNS
 from simlab.engine.streams import stream
@@ -74,6 +75,17 @@ class Game:
     """mistake(turn) gives a plausible move other than `turn.intended`. By default it is any other legal move."""
     reshuffle: Callable[[Any, Any, Any, Any], None] | None = None
     """reshuffle(rules, view, hidden, stream) deals everything hidden afresh, in keeping with the view."""
+    imagine: Callable[[Any, Any, Any, Any], None] | None = None
+    """imagine(rules, view, hidden, stream) does the same from the view alone: `hidden` is zeros and seeded streams."""
+    progress: Callable[[Any, Any], float] | None = None
+    """progress(rules, view) is how near a team has come to winning, from 0 to 1. A search prefers a near miss."""
+
+    secrets: Sequence[str] = ()
+    """The fields of the view that differ by seat. They are zeroed, and then filled by `observe`, for each decision."""
+    observe: Callable[[Any, Any, Any, int], None] | None = None
+    """observe(rules, view, hidden, seat) writes into those fields what that seat alone can see."""
+
+    score: Score | None = None
 
     causes: Mapping[Any, str] = field(default_factory=dict)
     """Each way of ending, as a member of an `IntEnum` that counts from 1, and its meaning."""
@@ -127,7 +139,23 @@ class Game:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns of a game's row, all 32-bit integers."""
-        return (*BASE_COLUMNS, *(f"used_{name}" for name in self.actions), *self.measures)
+        return (*BASE_COLUMNS, *(f"used_{name}" for name in self.actions), *self.measures, *self.score_columns)
+
+    @cached_property
+    def score_columns(self) -> tuple[str, ...]:
+        return self.score.columns(self.most_seats) if self.score else ()
+
+    @cached_property
+    def most_seats(self) -> int:
+        seats: Any = self.declared[self.seats] if isinstance(self.seats, str) else self.seats
+        return int(seats.high if isinstance(seats, Knob) else seats)
+
+    @cached_property
+    def minds_record(self) -> Any:
+        """The parts of the turn that seats usually share, and that each keeps to itself if there are secrets."""
+        memory = self.memory if self.secrets else Record
+        mind = make_record("Mind", {"rng": stream(), "table_notes": int64(NOTES), "memory": nested(memory)})
+        return make_record("Minds", {"of": nested(mind, max(2, self.most_seats) if self.secrets else 1)})
 
     @cached_property
     def counted_columns(self) -> tuple[int, ...]:

@@ -109,6 +109,11 @@ class Program:
         for policy in (*(seated for seated in variant.policies if seated is not RANDOM), *self._asked_in(variant)):
             _ = self._choose(policy), self._peek(policy)
 
+    def seat_for_playouts(self, variant: Variant, workspace: Workspace) -> None:
+        """Make `workspace` ready for the functions of `playouts`, which write to its own row."""
+        self.seat(variant, workspace)
+        workspace.job.play, workspace.job.row = self.play, address_of(workspace.row)
+
     def seat(self, variant: Variant, workspace: Workspace) -> None:
         """Make `workspace` ready to play the variant."""
         job = workspace.job
@@ -119,7 +124,7 @@ class Program:
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
         for other in self._asked_in(variant):
             setattr(workspace.turn.delegates, other.name, self._choose(other))
-        job.mistake_rate = variant.settings["mistake_rate"]
+        job.mistake_rate[: variant.seats] = variant.settings["mistake_rate"]
         job.mistake = self._mistake(variant)
 
 
@@ -129,7 +134,11 @@ class Workspace:
     def __init__(self, game: Game, halt: loop.Halt | None = None) -> None:
         self.turn = game.turn_record()
         self.hidden = game.hidden()
+        self.minds = game.minds_record()
+        self.row = game.row_record()
         self.halt = halt or loop.Halt()
         self.job = loop.Job()
         self.job.hidden = address_of(self.hidden)
+        self.job.minds = address_of(self.minds)
+        self.job.row = address_of(self.row)
         self.job.halt = address_of(self.halt)

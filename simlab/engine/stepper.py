@@ -43,12 +43,11 @@ class Stepper:
         self._program = program or _shipped_program(variant.game)
         self.workspace = Workspace(variant.game)
         self._seated = False
-        self._row = variant.game.row_record()
         self._log = EventLog()
         self.rules, self.view, self.hidden = self.workspace.turn.rules, self.workspace.turn.view, self.workspace.hidden
         load_bytes(self.rules, variant.rules)
         job = self.workspace.job
-        job.seed, job.index, job.seats, job.row = seed, index, variant.seats, address_of(self._row)
+        job.seed, job.index, job.seats = seed, index, variant.seats
         if begin:
             self.begin()
 
@@ -108,10 +107,19 @@ class Stepper:
         self.workspace.job.move = seed
         self._execute(Command.RESHUFFLE)
 
+    def view_of(self, seat: int | None) -> Any:
+        """A copy of the view as one seat has it, whoever is in turn; for None, with no seat's secrets."""
+        current = bytes(self.view)
+        self.workspace.job.move = -1 if seat is None else seat
+        self._execute(Command.OBSERVE)
+        seen = copy.copy(self.view)
+        load_bytes(self.view, current)
+        return seen
+
     def row(self) -> dict[str, int]:
         """The finished game's row."""
         self._execute(Command.WRITE_ROW)
-        return {name: getattr(self._row, name) for name in self.variant.game.columns}
+        return {name: getattr(self.workspace.row, name) for name in self.variant.game.columns}
 
     @property
     def events(self) -> list[tuple[int, ...]]:
@@ -130,7 +138,8 @@ class Stepper:
         pairs: list[tuple[Any, Any]] = [
             (twin.workspace.turn, self.workspace.turn),
             (twin.hidden, self.hidden),
-            (twin._row, self._row),
+            (twin.workspace.row, self.workspace.row),
+            (twin.workspace.minds, self.workspace.minds),
             (twin.workspace.job.mistakes, job.mistakes),
             *zip(twin.workspace.job.notes, job.notes, strict=True),
         ]

@@ -10,7 +10,8 @@ from typing import Any
 
 from simlab.engine import dependencies, state
 from simlab.engine.policy import Policy
-from simlab.engine.records import Record
+from simlab.engine.records import Record, fields_of
+from simlab.engine.score import Score
 from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
 from simlab.engine.settings.fields import declaration_problems
 from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS
@@ -24,6 +25,9 @@ _ARGUMENTS = {
     "step": "rules, view, hidden, move",
     "measure": "rules, view, hidden, row",
     "reshuffle": "rules, view, hidden, stream",
+    "imagine": "rules, view, hidden, stream",
+    "observe": "rules, view, hidden, seat",
+    "progress": "rules, view",
     "mistake": "turn",
 }
 # Settings and measures become columns beside these.
@@ -35,7 +39,8 @@ _TAKEN |= {"variant", "target_rank", "target_miss", "on_target", "finalist"}
 
 def validate(game: Any) -> None:
     """Refuse a `Game` whose parts, which may still be anything, are not what they should be."""
-    problems = [*_parts(game)] or [*_names(game), *_numbers(game), *declaration_problems(game.declared, game.rules)]
+    problems = [*_parts(game)] or [*_seats(game), *_secrets(game), *_score(game)]
+    problems = problems or [*_names(game), *_numbers(game), *declaration_problems(game.declared, game.rules)]
     if problems:
         raise SimlabError(f"The game '{game.name}' is not well defined:\n" + "\n".join(f"  - {p}" for p in problems))
 
@@ -82,8 +87,40 @@ def _parts(game: Any) -> Iterator[str]:
         yield f"`moves` must be the number of different moves, from 1 to {MOST_MOVES:,}."
 
 
+def _seats(game: Any) -> Iterator[str]:
+    seats = game.declared.get(game.seats) if isinstance(game.seats, str) else game.seats
+    low, high = (seats.low, seats.high) if isinstance(seats, Knob) else (seats, seats)
+    if not (isinstance(low, int) and isinstance(high, int) and 1 <= low and high <= state.MOST_SEATS):
+        yield f"`seats` must be a number from 1 to {state.MOST_SEATS}, or the name of a Knob within that range."
+
+
+def _secrets(game: Any) -> Iterator[str]:
+    own = [name for name in fields_of(game.view) if name not in fields_of(state.View)]
+    if not isinstance(game.secrets, list | tuple) or not all(name in own for name in game.secrets):
+        yield f"`secrets` must be a list of names of the view's own fields, which are: {', '.join(own)}."
+    elif bool(game.secrets) != bool(game.observe):
+        yield "`secrets` and `observe` go together: give both, or neither."
+
+
+def _score(game: Any) -> Iterator[str]:
+    score = game.score
+    if score is None:
+        return
+    if not isinstance(score, Score):
+        yield "`score` must be a kit.Score, as in score=kit.Score(points), where `points` is a function."
+        return
+    arguments = "rules, view, hidden, seat" if score.each_seat else "rules, view, hidden"
+    if not (score.each_seat or game.cooperative or game.seats == 1):
+        yield "Seats that compete each need a score: give kit.Score each_seat=True, or give the game cooperative=True."
+    elif not takes(score.of, arguments):
+        yield f"With each_seat={score.each_seat}, the score must be a plain function of ({arguments})."
+    if score.better not in ("higher", "lower"):
+        yield 'A score\'s `better` must be "higher" or "lower".'
+
+
 def _names(game: Any) -> Iterator[str]:
     columns = [*(setting.name for setting in game.settings), *(f"used_{name}" for name in game.actions), *game.measures]
+    columns += game.score_columns
     policies = ["random", *(policy.name for policy in game.policies)]
     taken = _TAKEN | {f"mean_{name}" for name in game.columns} | {f"ended_{name}" for name in game.cause_names.values()}
     taken |= {f"seat_{seat + 1}_{what}" for seat in range(state.MOST_SEATS) for what in ("won", "win_rate")}
@@ -109,10 +146,6 @@ def _names(game: Any) -> Iterator[str]:
 def _numbers(game: Any) -> Iterator[str]:
     if len(game.columns) > MOST_COLUMNS:
         yield f"There can be at most {MOST_COLUMNS - len(BASE_COLUMNS)} `actions` and `measures` in all."
-    seats = game.declared.get(game.seats) if isinstance(game.seats, str) else game.seats
-    low, high = (seats.low, seats.high) if isinstance(seats, Knob) else (seats, seats)
-    if not (isinstance(low, int) and isinstance(high, int) and 1 <= low and high <= state.MOST_SEATS):
-        yield f"`seats` must be a number from 1 to {state.MOST_SEATS}, or the name of a Knob within that range."
     grouped = [move for moves in game.actions.values() for move in moves]
     if len(set(grouped)) < len(grouped) or not all(0 <= move < game.moves for move in grouped):
         yield f"`actions` must group moves from 0 to {game.moves - 1}, with no move in two groups."

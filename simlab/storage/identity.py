@@ -26,6 +26,7 @@ _PLAYED_PARTS = (
     *("seats", "cooperative", "moves", "max_decisions", "actions"),
     *("view", "hidden", "rules", "memory", "scratch"),
     *("setup", "legal", "step", "measure", "mistake", "reshuffle"),
+    *("imagine", "progress", "secrets", "observe", "score"),
 )
 """The parts of a `Game` that decide its rows. The settings, the cards and `prepare` do so through the rules record."""
 _DEFAULTS = {field.name: field.default for field in dataclasses.fields(Game)}

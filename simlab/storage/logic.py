@@ -79,6 +79,8 @@ class Logic:
             return self._text(tuple(value.items()))
         if isinstance(value, Policy):
             return self._text((value.choose, value.peek))
+        if isinstance(value, kit.Score):
+            return self._text((value.of, value.each_seat, value.better))
         if isinstance(value, types.ModuleType):
             return value.__name__
         if isinstance(value, staticmethod | classmethod | property):

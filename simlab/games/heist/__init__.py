@@ -35,6 +35,7 @@ GAME = Game(
     scratch=Beam,
     mistake=mistake,
     reshuffle=rules.reshuffle,
+    imagine=rules.reshuffle,
     causes={
         Cause.CAUGHT: "The IDPD reached its target with movement left.",
         Cause.TILE_TURNED: "The IDPD turned over a tile with a player on it.",

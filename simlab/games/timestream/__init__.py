@@ -45,6 +45,7 @@ GAME = Game(
     scratch=Bandit,
     mistake=mistake,
     reshuffle=reshuffle,
+    imagine=reshuffle,
     causes=CAUSES,
     actions=ACTIONS,
     measures=MEASURES,
