@@ -1,6 +1,7 @@
 """Writes a card set as a workbook, or as a folder of CSV files."""
 
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ from simlab.cards.sources import OTHER_SPREADSHEETS, table_named
 from simlab.cards.text import csv_text, printable
 from simlab.errors import SimlabError
 
+_LONGEST_SHEET_NAME = 31
+
 
 def export_cards(spec: CardSpec, cards: CardSet, path: str | Path) -> Path:
     """Writes a workbook if `path` ends in .xlsx, and else a folder. It replaces no file.
@@ -23,17 +26,31 @@ def export_cards(spec: CardSpec, cards: CardSet, path: str | Path) -> Path:
         raise SimlabError("The path is empty. Give one that ends in .xlsx for a workbook, or a folder for CSV files.")
     path = Path(os.path.expanduser(path))
     suffix = path.suffix.lower()
-    if suffix in (*SUFFIXES, *OTHER_SPREADSHEETS, ".xlsm"):
+    if suffix in (*SUFFIXES, *OTHER_SPREADSHEETS, ".xlsm", ".ods"):
         raise SimlabError(
             f"Cards can't be exported as a {suffix} file. Give {printable(path.with_suffix('.xlsx'))} for a workbook, "
             f"or {printable(path.with_suffix(''))} for a folder of CSV files."
         )
+    _check_names(spec, as_sheets=suffix == ".xlsx")
     try:
         _write(_workbook(spec, cards, path) if suffix == ".xlsx" else _folder(spec, cards, path))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise SimlabError(f"The cards can't be written to {printable(path)}: {cause}. Give another path.") from None
     return path
+
+
+def _check_names(spec: CardSpec, as_sheets: bool) -> None:
+    """A table's name becomes that of a sheet or a file."""
+    kind, signs = ("sheet", r"[\\/:*?\[\]]|^'|'$") if as_sheets else ("file", r"[\\/]|^\.|^~\$")
+    for table in spec.tables:
+        cause = ""
+        if sign := re.search(signs, table.name):
+            cause = f"can't have {sign[0]} where this has it. Rename the table in the game's TableSpec."
+        elif as_sheets and len(table.name) > _LONGEST_SHEET_NAME:
+            cause = f"has at most {_LONGEST_SHEET_NAME} letters. Shorten it in the game's TableSpec, or use a folder."
+        if cause:
+            raise SimlabError(f"The table '{printable(table.name)}' can't be saved: a {kind}'s name {cause}")
 
 
 def _cells(table: TableSpec, cards: CardSet) -> list[list[str | int]]:

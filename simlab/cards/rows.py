@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from simlab.cards.cells import accepts, is_text, read_cell, says_no
 from simlab.cards.findings import Findings, row_place
-from simlab.cards.header import columns_named, find_columns, find_header
+from simlab.cards.header import columns_named, find_columns, find_header, headings_of
 from simlab.cards.model import Row, TableSpec
 from simlab.cards.sheet import Line, Merged, Sheet, letter, rows_in_words
 from simlab.cards.text import quoted
@@ -71,6 +71,7 @@ class _Reader:
     def __init__(self, table: TableSpec, sheet: Sheet, header: Line, places: dict[str, int], found: Findings) -> None:
         self.table, self.sheet, self.header, self.places, self.findings = table, sheet, header, places, found
         self.columns = {column.name: column for column in table.columns}
+        self.headings = headings_of(table)
 
     def texts(self, line: Line) -> dict[str, str]:
         return {name: line.cells[place] for name, place in self.places.items() if place in line.cells}
@@ -101,7 +102,7 @@ class _Reader:
             own = {name: text for name, text in self.texts(line).items() if not isinstance(text, Merged)}
             if not own:
                 notes.append(line)
-            elif len(own) > 1 and len(columns_named(self.table, line)) == len(self.places):
+            elif len(own) > 1 and len(columns_named(self.headings, line)) == len(self.places):
                 headers.append(line)
             elif not self._is_unticked(own):
                 cards.append(line)

@@ -15,6 +15,13 @@ class Unreadable(str):
     """Stands in a cell whose content can't be trusted. Its text is the cause and the fix."""
 
 
+class MergedAcross(Unreadable):
+    """Stands in a cell that is merged with one to its left."""
+
+    shown: str
+    """The merged cell's text, for a reader that can tell what it means, as in a heading over several columns."""
+
+
 class Merged(str):
     """The text of a cell that is merged with the one above it."""
 

@@ -13,11 +13,12 @@ from simlab.cards.findings import Findings
 from simlab.cards.header import header_score, misspelling_of
 from simlab.cards.model import CardSpec
 from simlab.cards.sheet import Sheet
+from simlab.cards.synonyms import other_names
 from simlab.cards.text import quoted
 from simlab.errors import SimlabError, fold, nearest
 
-WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".fods", ".numbers", ".gsheet")
+WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".fods", ".numbers", ".gsheet")
 MOST_PARTS = 200
 """Sheets in a workbook, or CSV files in a folder."""
 _MOST_NAMED = 8
@@ -50,7 +51,8 @@ class _Guess(NamedTuple):
 
 
 def header_names(spec: CardSpec) -> set[str]:
-    return {fold(column.name) for table in spec.tables for column in table.columns} | set(map(fold, guide.HEADER))
+    columns = {fold(column.name) for table in spec.tables for column in table.columns}
+    return columns.union(map(fold, guide.HEADER), *map(other_names, spec.tables))
 
 
 def table_named(name: str, options: Sequence[str]) -> str | None:
@@ -105,7 +107,9 @@ def _parts(spec: CardSpec, path: Path) -> tuple[list[Part], list[Path]]:
         book = Workbook(path)
         return [Part(name, name, partial(book.sheet, name)) for name in book.names], []
     if not path.is_dir() and suffix not in SUFFIXES:
-        raise SimlabError(f"{path} is not a workbook (.xlsx), a CSV file or a folder of CSV files. Give one of those.")
+        raise SimlabError(
+            f"{path} is not a workbook (.xlsx or .ods), a CSV file or a folder of CSV files. Give one of those."
+        )
     try:
         files = sorted(f for f in path.iterdir() if not f.name.startswith((".", "~$"))) if path.is_dir() else [path]
     except OSError as error:

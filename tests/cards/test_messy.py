@@ -135,7 +135,7 @@ def test_hidden_and_struck_cards_are_played_with_a_warning(tmp_path):
 
 
 def test_whatever_is_not_read_gets_a_notice(tmp_path, capsys):
-    rows = [["Draft"], ["name", "cost", "qty", ""], ["Café", 1, 5, "x"], ["", "", "to do", ""]]
+    rows = [["Draft"], ["name", "cost", "art", ""], ["Café", 1, "a.png", "x"], ["", "", "to do", ""]]
     save_csv(tmp_path, rows, encoding="cp1252")
     save_csv(tmp_path, "who,when\n", "testers.csv")
     for name in ("art.png", "~$spells.csv", ".~lock.spells.csv#", "._spells.csv"):
@@ -145,7 +145,7 @@ def test_whatever_is_not_read_gets_a_notice(tmp_path, capsys):
     for expected in (
         "no table has such a name: 'testers.csv', 'art.png'.",
         "row 1: What is above the header is not read",
-        "doesn't read: 'qty'",
+        "doesn't read: 'art'",
         "gets for them: element (hot), rare (no), symbols (empty), copies (1)",
         "no name, which simlab doesn't read: D",
         "row 4: Not read",

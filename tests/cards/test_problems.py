@@ -83,7 +83,7 @@ def test_a_cell_merged_across_columns_is_ambiguous(tmp_path):
     ("text", "message"),
     [
         ("name,cost,copeis\nA,1,5", "row 1, column C: Unknown column 'copeis'. Did you mean 'copies'?"),
-        ("name,cost,No. of copies\nA,1,5", "Did you mean 'copies'?"),
+        ("name,cost,Printed copies\nA,1,5", "Did you mean 'copies'?"),
         ("name,cost,Cost\nA,1,5", "Columns B and C are both called 'cost'"),
         ("name,price\nA,1", "column cost: The column is missing"),
         ("A,1\nB,2", "No row names the columns"),
@@ -129,7 +129,7 @@ def test_a_stand_in_table_that_clashes_asks_for_the_designers_own(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        *((f"a{suffix}", b"", "as an Excel workbook") for suffix in (".xls", ".ods", ".numbers")),
+        *((f"a{suffix}", b"", "as an Excel workbook") for suffix in (".xls", ".ods", ".xlsb", ".numbers")),
         ("~$a.xlsx", b"", "lock file"),
         ("a.xlsx", b"", "is not a workbook"),
         ("a.xlsx", b"\xd0\xcf\x11\xe0", "has a password"),
