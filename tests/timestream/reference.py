@@ -78,7 +78,7 @@ class Reference(Board):
 
     def exchanges(self, player):
         choices, limit = [], self.settings.hand_limit
-        for other in self.players_at(player.place):
+        for other in self.players_with(player):
             if other is player or not self.may(player, "exchange") or not self.may(other, "exchange"):
                 continue
             choices += [Choice("exchange", other=other, card=a, taken=b) for a in player.hand for b in other.hand]
@@ -94,15 +94,18 @@ class Reference(Board):
         for player in self.turn_order():
             choice = yield from self.exchange_and_choose(player, "travel", self.journeys)
             if choice.verb == "travel":
-                if self.settings.machine_travels and player.place is self.machine:
+                if self.settings.machine_travels and self.is_at_machine(player):
                     self.machine = choice.place
-                player.place = choice.place
+                player.place, player.aside = choice.place, False
 
     def journeys(self, player):
         if self.destroyed or not self.may(player, "travel"):
             return [Choice("stay")]
-        places = self.stream if player.place is self.machine else [self.machine]
-        return [Choice("stay"), *(Choice("travel", place) for place in places if place is not player.place)]
+        places = [place for place in self.stream if place is not self.machine]
+        return [
+            Choice("stay"),
+            *(Choice("travel", place) for place in (places if self.is_at_machine(player) else [self.machine])),
+        ]
 
     # Phase 2
 
@@ -119,14 +122,14 @@ class Reference(Board):
     def actions(self, player):
         here, hand = player.place, player.hand
         choices = [Choice("research", tile) for tile in self.unseen(here.era) if self.when(tile) < self.when(here)]
-        if self.stacks[here.era]:
+        if self.stacks[here.era] and self.has_room(player):
             choices.append(Choice("gather"))
         if player.injured:
             choices.append(Choice("rest"))
         if len(hand) > 1:
             choices += [Choice("cache", other=other, card=card) for other in self.ahead_of(player) for card in hand]
         workshop = isinstance(here, Tile) or self.settings.repair_place == "anywhere"
-        if here is self.machine and self.mendable and workshop:
+        if self.is_at_machine(player) and self.mendable and workshop:
             choices += [Choice("repair", card=card) for card in hand]
         if isinstance(here, Tile) and not here.altered:
             choices += [Choice(verb, cards=cards) for verb in ("intervene", "protect") for cards in handfuls(hand)]
@@ -192,7 +195,7 @@ class Reference(Board):
                 yield from self.face_event(player)
                 continue
             player.bars.clear()
-            if self.is_deadly(player.place):
+            if self.is_in_danger(player):
                 self.damage(player)
             elif isinstance(player.place, End):
                 yield from self.gather(player)
@@ -234,7 +237,7 @@ class Reference(Board):
             case ["forward"]:
                 player.place = self.next_place(player.place)
             case ["back"] if player.place is not self.tiles[era][0]:
-                player.place = self.stream[self.when(player.place) - 1]
+                player.place, player.aside = self.stream[self.when(player.place) - 1], False
             case ["peek"] if self.unseen(era):
                 choice = yield from ask(player, "peek", [Choice("peek", tile) for tile in self.unseen(era)])
                 choice.place.seen = True

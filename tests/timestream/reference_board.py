@@ -83,13 +83,25 @@ class Board:
         return self.is_apocalypse(place) or (isinstance(place, End) and place.apocalyptic)
 
     def players_at(self, place):
-        return [player for player in self.players if player.place is place]
+        return [player for player in self.players if player.place is place and not player.aside]
+
+    def players_with(self, player):
+        return [other for other in self.players if other.aside] if player.aside else self.players_at(player.place)
+
+    def is_at_machine(self, player):
+        return player in self.players_at(self.machine)
+
+    def is_in_danger(self, player):
+        return player.place.apocalyptic if player.aside else self.is_deadly(player.place)
 
     # Cards
 
+    def has_room(self, player):
+        return self.settings.full_hand == "discard" or len(player.hand) < self.settings.hand_limit
+
     def draw_resource(self, player):
         era = player.place.era
-        if self.stacks[era]:
+        if self.stacks[era] and self.has_room(player):
             player.hand.append(self.take(("resources", era), self.stacks[era]))
 
     def discard(self, pile, *cards):
@@ -124,6 +136,7 @@ class Board:
         self.counts["times_lost"] += 1
         self.discard(player.hand, *player.hand)
         player.place = self.ends[player.place.era]
+        player.aside = self.settings.lunar_lost == "lunar_end" and self.is_apocalypse(player.place)
         if self.settings.lost_heals:
             player.injured = False
 
@@ -151,7 +164,7 @@ class Board:
         self.check_end("lunar")
         if not self.apocalypse_stands and not any(end.apocalyptic for end in self.ends.values()):
             self.winners = [player for player in self.players if self.gets_home(player)]
-            self.finish("win", "saved")
+            self.finish(*(("win", "saved") if self.winners else ("loss", "no_survivor")))
         self.check_loss()
 
     def cascade(self):
@@ -203,6 +216,8 @@ class Board:
         if stood and not self.apocalypse_stands:
             for player in self.players_at(self.ends["lunar"]):
                 player.erased = True
+            for player in self.players:
+                player.aside = False
         if self.apocalypse_stands and not stood:
             self.counts["apocalypse_returns"] += 1
 

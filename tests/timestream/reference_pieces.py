@@ -27,6 +27,8 @@ class Settings:
     repair_place: str = "anywhere"
     cache_direction: str = "later"
     paradox_timing: str = "next_round"
+    full_hand: str = "discard"
+    lunar_lost: str = "last_place"
     without: tuple = ()
 
 
@@ -69,6 +71,8 @@ class Player:
     mode: int = 0
     injured: bool = False
     erased: bool = False
+    aside: bool = False
+    """Whether the player is on the Lunar End while that is set aside."""
     hand: list = field(default_factory=list)
     bars: set = field(default_factory=set)
 

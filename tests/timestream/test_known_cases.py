@@ -73,6 +73,35 @@ def test_the_team_wins_and_a_stranded_player_loses():
     assert (twin.game.outcome, twin.check_row()["winners"]) == ("win", 0b10)
 
 
+@pytest.mark.parametrize("places", [["M5"], ["M5", "LE"], ["M5", "W1"]])
+def test_a_game_that_no_seat_wins_is_lost(places):
+    twin = Scenario({"M5": "a/abcde"}, places, ["a"], apocalypse="abcde")
+    twin.wreck_machine()
+    twin.do(0, "intervene", "a")
+    row = twin.check_row()
+    assert (twin.game.outcome, twin.game.cause, row["winners"], row["all_won"]) == ("loss", "no_survivor", 0, 0)
+
+
+@pytest.mark.parametrize(("reading", "may_gather"), [("discard", True), ("no_draw", False)])
+def test_drawing_with_a_full_hand(reading, may_gather):
+    twin = Scenario(places=["M1"], hands=["a", "b"], hand_limit=1, full_hand=reading, event={"effect": "draw"})
+    while twin.game.round < 2:
+        twin.step(min(twin.choices))
+    assert ("discard" in twin.played) == may_gather
+    twin.do(0, "stay")
+    assert any(choice.verb == "gather" for choice in twin.choices.values()) == may_gather
+
+
+@pytest.mark.parametrize(("reading", "winners"), [("last_place", 0b01), ("lunar_end", 0b11)])
+def test_being_lost_in_the_lunar_era(reading, winners):
+    faces = {"M2": "a/abcde"}
+    twin = Scenario(faces, ["ME", "L1"], ["a"], "abcde", {"effect": "lost"}, lunar_lost=reading, start="medieval")
+    twin.idle_until(2)
+    twin.do(0, "travel", place="M2")
+    twin.do(0, "intervene", "a")
+    assert twin.check_row()["winners"] == winners
+
+
 def test_a_player_in_the_apocalypse_goes_with_it():
     twin = Scenario(FINISH, ["L1", "LE", "M1"], ["a"])
     twin.do(0, "intervene", "a")

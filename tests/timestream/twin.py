@@ -143,6 +143,7 @@ def seat_fields(game):
         "hand": each(lambda player: padded(sorted(map(card_number, player.hand)), HAND_SLOTS), [0] * HAND_SLOTS),
         "barred": each(lambda player: bits(Bar[deed.upper()] for deed in player.bars)),
         "erased": bits(player.seat for player in game.players if player.erased),
+        "aside": bits(player.seat for player in game.players if player.aside),
     }
 
 
@@ -241,6 +242,7 @@ class Twin:
             "tiles_altered": sum(along_stream(game, lambda tile: tile.altered)),
             "paradoxes_drawn": len(game.paradoxes),
             "health_left": game.health,
+            "all_won": len(game.winners) == len(game.players),
         }
         assert {name: row[name] for name in expected} == expected
         return row

@@ -4,6 +4,7 @@ from simlab.games.timestream.cards import CARDS
 from simlab.games.timestream.choices import legal
 from simlab.games.timestream.deal import reshuffle, setup
 from simlab.games.timestream.drawing import draw
+from simlab.games.timestream.labels import LABELS
 from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.narration import narrate
@@ -22,6 +23,7 @@ from simlab.kit import Game, Policy
 GAME = Game(
     name="timestream",
     title="This Didn't Happen",
+    version=2,
     seats="players",
     cooperative=True,
     length_unit="rounds",
@@ -50,6 +52,8 @@ GAME = Game(
     actions=ACTIONS,
     measures=MEASURES,
     measure=measure,
+    absent={"destroyed_in": 0},
+    labels=LABELS,
     cards=CARDS,
     prepare=prepare,
     narrate=narrate,

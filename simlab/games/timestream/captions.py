@@ -40,8 +40,13 @@ def at_place(view: View, place: int) -> str:
     return f"{'in' if is_apocalypse(view, place) else 'on'} {place_name(view, place)}"
 
 
+def seat_at(view: View, seat: int) -> str:
+    return "on LE" if has(view.aside, seat) else at_place(view, view.place[seat])
+
+
 def seats_at(scene: Scene, place: int) -> list[int]:
-    return [seat for seat in range(scene.rules.players) if scene.view.place[seat] == place]
+    view = scene.view
+    return [seat for seat in range(scene.rules.players) if view.place[seat] == place and not has(view.aside, seat)]
 
 
 def character(scene: Scene, seat: int) -> str:
@@ -108,6 +113,8 @@ def conditions(view: View, seat: int) -> list[str]:
     found = ["injured"] if view.injured[seat] else []
     if has(view.erased, seat):
         found.append("went with the Apocalypse")
+    if has(view.aside, seat):
+        found.append("set aside with LE")
     return found + [f"no {bar_name(bar)}" for bar in members(view.barred[seat])]
 
 

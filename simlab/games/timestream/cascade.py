@@ -1,8 +1,8 @@
 """The time stream: the cards under tiles, cascades and their reversal, the Ends, the Apocalypse and victory."""
 
 from simlab.games.timestream.pieces import draw_paradox, flip_portrait, harm_machine, lose_if_stranded, restack
-from simlab.games.timestream.queries import end_of, era_of, has, mask_below, supports, without_reds
-from simlab.games.timestream.state import ERAS, LAST_PLACE, ROW, STACK, Cause, Era, Event, Hidden, Rules, View
+from simlab.games.timestream.queries import end_of, has, in_apocalypse, mask_below, supports, survivors, without_reds
+from simlab.games.timestream.state import ERAS, ROW, STACK, Cause, Era, Event, Hidden, Rules, View
 from simlab.kit import Outcome, drop_lowest, finish, lowest, popcount, tell
 
 
@@ -65,6 +65,16 @@ def is_supported(rules: Rules, view: View, era: int) -> bool:
     return False
 
 
+def _end_with_stream_saved(rules: Rules, view: View) -> None:
+    """A game that no seat wins is lost."""
+    winners = survivors(rules, view)
+    if winners:
+        finish(view, Outcome.WIN, Cause.SAVED)
+        view.winners = winners
+    else:
+        finish(view, Outcome.LOSS, Cause.NO_SURVIVOR)
+
+
 def _settle_end(rules: Rules, view: View, hidden: Hidden, era: int, may_turn: bool) -> None:
     end = end_of(era)
     if is_supported(rules, view, era):
@@ -81,23 +91,14 @@ def _settle_end(rules: Rules, view: View, hidden: Hidden, era: int, may_turn: bo
 
 def _settle_apocalypse(rules: Rules, view: View, missing: int) -> None:
     if view.missing and not missing:
-        inside = 0
-        for seat in range(rules.players):
-            inside |= int(view.place[seat] == LAST_PLACE) << seat
+        inside = in_apocalypse(rules, view)
         view.erased |= inside
+        view.aside = 0
         tell(rules, Event.APOCALYPSE_REMOVED, inside)
     elif missing and not view.missing:
         view.apocalypse_returns += 1
         tell(rules, Event.APOCALYPSE_RETURNED)
     view.missing = missing
-
-
-def _win(rules: Rules, view: View) -> None:
-    finish(view, Outcome.WIN, Cause.SAVED)
-    view.winners = mask_below(rules.players) & ~view.erased
-    for seat in range(rules.players):
-        if view.health == 0 and era_of(view.place[seat]) != Era.LUNAR:
-            view.winners &= ~(1 << seat)
 
 
 def settle(rules: Rules, view: View, hidden: Hidden) -> None:
@@ -108,6 +109,6 @@ def settle(rules: Rules, view: View, hidden: Hidden) -> None:
     _settle_apocalypse(rules, view, missing)
     _settle_end(rules, view, hidden, Era.LUNAR, rules.lunar_end_live or missing == 0)
     if missing == 0 and view.turned == 0:
-        _win(rules, view)
+        _end_with_stream_saved(rules, view)
     else:
         lose_if_stranded(rules, view)

@@ -5,14 +5,17 @@ from typing import Any
 from simlab.games.timestream.moves import NO_CARD, Move, cache, exchange
 from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.queries import (
+    at_machine,
     bars,
     era_of,
     has,
     has_cards,
     is_ahead,
     mask_below,
+    may_draw,
     on_tile,
     researchable,
+    together,
     unseen,
 )
 from simlab.games.timestream.state import PLACES, Bar, Rules, Stage, View
@@ -34,7 +37,7 @@ def destinations(view: View, seat: int) -> int:
     if view.health == 0 or has(bars(view, seat), Bar.TRAVEL):
         return 0
     machine = 1 << view.machine
-    return mask_below(PLACES) ^ machine if view.place[seat] == view.machine else machine
+    return mask_below(PLACES) ^ machine if at_machine(view, seat) else machine
 
 
 def partners(rules: Rules, view: View, seat: int) -> int:
@@ -42,8 +45,8 @@ def partners(rules: Rules, view: View, seat: int) -> int:
     found = 0
     if view.exchanges < rules.hand_limit and not has(bars(view, seat), Bar.EXCHANGE):
         for other in range(rules.players):
-            together = (view.place[other] == view.place[seat]) & (view.held[seat] + view.held[other] > 0)
-            found |= int(together & (not has(view.barred[other], Bar.EXCHANGE))) << other
+            can_trade = together(view, seat, other) & (view.held[seat] + view.held[other] > 0)
+            found |= int(can_trade & (not has(view.barred[other], Bar.EXCHANGE))) << other
     return found & ~(1 << seat)
 
 
@@ -58,12 +61,12 @@ def receivers(rules: Rules, view: View, seat: int) -> int:
 def open_actions(rules: Rules, view: View, seat: int) -> int:
     """The actions that a seat can take now, as `Bar` bits."""
     place, held = view.place[seat], view.held[seat]
-    found = int(view.stack[era_of(place)] != 0) << Bar.GATHER
+    found = int(view.stack[era_of(place)] != 0 and may_draw(rules, view, seat)) << Bar.GATHER
     found |= int(researchable(view, place) != 0) << Bar.RESEARCH
     found |= int(view.injured[seat]) << Bar.REST
     if held:
         found |= int(held > 1 and receivers(rules, view, seat) != 0) << Bar.CACHE
-        found |= int(place == view.machine and can_repair(rules, view)) << Bar.REPAIR
+        found |= int(at_machine(view, seat) and can_repair(rules, view)) << Bar.REPAIR
         found |= int(has_cards(view, place)) << Bar.SACRIFICE
         if on_tile(place) and not has(view.altered, place):
             found |= (1 << Bar.INTERVENE) | (1 << Bar.PROTECT)

@@ -11,9 +11,10 @@ from simlab.games.timestream.pieces import (
     lose_if_stranded,
     lose_in_time,
     mend_machine,
+    put_at,
     see,
 )
-from simlab.games.timestream.queries import bars, dangerous, drifted, era_of, has, on_tile, side_up, unseen
+from simlab.games.timestream.queries import bars, dangerous, drifted, era_of, has, in_danger, on_tile, side_up, unseen
 from simlab.games.timestream.state import NONE, ROW, Bar, Effect, Event, Hidden, Rules, Stage, Twist, View
 from simlab.kit import below, drop_lowest, lowest, tell
 
@@ -22,7 +23,7 @@ def begin_event_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
     seat = view.seat
     place, may_pass = view.place[seat], not has(bars(view, seat), Bar.TESTS)
     view.barred[seat] = 0
-    if has(dangerous(view), place):
+    if in_danger(view, seat):
         tell(rules, Event.EXPOSED, seat, place)
         damage(rules, view, seat)
     elif not on_tile(place):
@@ -42,7 +43,7 @@ def begin_event_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
 
 def _move(rules: Rules, view: View, seat: int, place: int) -> None:
     if place != view.place[seat]:
-        view.place[seat] = place
+        put_at(view, seat, place)
         tell(rules, Event.MOVED, seat, place)
 
 

@@ -8,11 +8,12 @@ from simlab.games.timestream.state import LAST_PLACE, PLACES, Cause, Hidden, Rul
 from simlab.kit import popcount
 
 CAUSES = {
-    Cause.SAVED: "The Apocalypse was removed, with every End safe.",
+    Cause.SAVED: "The Apocalypse was removed, with every End safe, and one or more players won.",
     Cause.APOCALYPSE_STOOD: "The team was stranded with the Apocalypse still there.",
     Cause.END_STOOD: "The Apocalypse was removed, but the team was stranded with an End apocalyptic.",
     Cause.BOTH_STOOD: "The team was stranded with the Apocalypse still there and an End apocalyptic.",
     Cause.OUT_OF_ROUNDS: "The game reached max_rounds.",
+    Cause.NO_SURVIVOR: "The Apocalypse was removed, but every character went with it or was stranded in the past.",
 }
 
 _COUNTED = "travel gather research rest cache repair intervene protect sacrifice exchange rotate fail_test wait"
@@ -32,6 +33,7 @@ MEASURES = {
     "destroyed_in": "The round in which the machine was destroyed, or 0.",
     "rounds_exposed": "The rounds in which the Apocalypse or an apocalyptic End damaged the machine.",
     "exposed_repairs": "The Repair actions made in the Apocalypse or on an apocalyptic End.",
+    "all_won": "1 if every player won.",
 }
 
 
@@ -79,3 +81,4 @@ def measure(rules: Rules, view: View, hidden: Hidden, row: Any) -> None:
     row.destroyed_in = view.destroyed_in
     row.rounds_exposed = view.rounds_exposed
     row.exposed_repairs = view.exposed_repairs
+    row.all_won = popcount(view.winners) == rules.players

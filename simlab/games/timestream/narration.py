@@ -7,8 +7,9 @@ from dataclasses import replace
 from simlab.games.timestream import captions as say
 from simlab.games.timestream.deck import ERA_TITLES
 from simlab.games.timestream.moves import NO_CARD, Move, cache_parts, exchange_parts, kind_of
-from simlab.games.timestream.queries import end_of, era_of, has, on_tile, side_up
-from simlab.games.timestream.state import NONE, Event
+from simlab.games.timestream.pieces import put_at
+from simlab.games.timestream.queries import at_machine, end_of, era_of, has, on_tile, side_up
+from simlab.games.timestream.state import NONE, Cause, Event
 from simlab.kit import Outcome, Scene
 
 _PHASES = {2: "Actions", 3: "Events", 4: "Experience History"}
@@ -64,7 +65,7 @@ class _Narrator:
         if action := self.action(kind, seat, detail):
             yield f"{self.who(seat)} {action}."
         if kind == Move.TRAVEL:
-            view.place[seat] = detail
+            put_at(view, seat, detail)
 
     def action(self, kind: Move, seat: int, detail: int) -> str:
         view, place = self.view, self.view.place[seat]
@@ -72,16 +73,17 @@ class _Narrator:
             case Move.POSE:
                 return f"takes Portrait {view.portrait[seat] + 1} and Mode {view.mode[seat] + 1}{self.showing(seat)}"
             case Move.STAY:
-                return f"stays {say.at_place(view, place)}"
-            case Move.TRAVEL if place != view.machine:
-                return f"travels from {self.where(place)} to the Time Machine, {say.at_place(view, detail)}"
+                return f"stays {say.seat_at(view, seat)}"
+            case Move.TRAVEL if not at_machine(view, seat):
+                origin = "LE" if has(view.aside, seat) else self.where(place)
+                return f"travels from {origin} to the Time Machine, {say.at_place(view, detail)}"
             case Move.TRAVEL:
                 along = ", and takes the Time Machine along" if self.now.rules.machine_travels else ""
                 return f"travels from {self.where(place)} to {self.where(detail)}{along}"
             case Move.WAIT:
                 return "takes no action"
             case Move.GATHER:
-                return f"Gathers Resources {say.at_place(view, place)}"
+                return f"Gathers Resources {say.seat_at(view, seat)}"
             case Move.RESEARCH:
                 return f"Researches {say.label(detail)}"
             case Move.REST:
@@ -140,7 +142,7 @@ class _Narrator:
                 return f"Phase {a}: {_PHASES[a]}."
             case Event.DRIFTED:
                 self.view.place[a] = b
-                self.drifts.append(f"{self.who(a)} {say.at_place(self.view, b)}")
+                self.drifts.append(f"{self.who(a)} {say.seat_at(self.view, a)}")
             case Event.TIME_MOVED:
                 places, self.drifts = say.listed(self.drifts), []
                 return f"Phase 5: Time Moves On, leaving {places} and the Time Machine {say.at_place(self.view, a)}."
@@ -153,6 +155,8 @@ class _Narrator:
             case Event.MACHINE_MENDED:
                 return f"The Time Machine's health rises to {a}."
             case Event.EXPOSED:
+                if a != NONE and has(self.view.aside, a):
+                    return f"{self.who(a)} is on LE, which is Apocalyptic."
                 who = "The Time Machine" if a == NONE else self.who(a)
                 turned = "" if say.is_apocalypse(self.view, b) else ", which is Apocalyptic"
                 return f"{who} is {say.at_place(self.view, b)}{turned}."
@@ -174,7 +178,7 @@ class _Narrator:
             case Event.END_RESTORED:
                 return f"{self.card(end_of(a))} is supported again, and is safe."
             case Event.APOCALYPSE_REMOVED:
-                self.view.missing = 0
+                self.view.missing = self.view.aside = 0
                 gone = "".join(f" {self.who(seat)} was in it, and can no longer win." for seat in say.members(a))
                 return f"The reds match {say.apocalypse(self.now)}: it is removed, and LE takes its place.{gone}"
             case Event.APOCALYPSE_RETURNED:
@@ -203,9 +207,10 @@ class _Narrator:
                 view.injured[seat] = kind == Event.INJURED
                 return f"{self.who(seat)} is {'damaged, and now Injured' if kind == Event.INJURED else 'healed'}."
             case Event.LOST_IN_TIME | Event.MOVED:
-                view.place[seat] = b
+                put_at(view, seat, b)
+                view.aside |= c << seat
                 lost = "is Lost in Time, and " if kind == Event.LOST_IN_TIME else ""
-                return f"{self.who(seat)} {lost}ends up {say.at_place(view, b)}."
+                return f"{self.who(seat)} {lost}ends up {say.seat_at(view, seat)}."
             case Event.BARRED:
                 return f"{self.who(seat)} is barred from {say.bar_name(b)} until their next turn in phase 3."
         return ""
@@ -229,8 +234,9 @@ class _Narrator:
 
     def ending(self) -> Iterator[str]:
         view = self.after.view
-        if view.outcome == Outcome.WIN:
-            yield "The Apocalypse is removed and no End is Apocalyptic: the team wins."
+        if view.cause in (Cause.SAVED, Cause.NO_SURVIVOR):
+            result = ": the team wins" if view.winners else ", but nobody is left to win: the team loses"
+            yield f"The Apocalypse is removed and no End is Apocalyptic{result}."
             for seat in range(self.now.rules.players):
                 if not has(view.winners, seat):
                     stranded = f"stranded on {say.label(view.place[seat])} with the Time Machine destroyed"

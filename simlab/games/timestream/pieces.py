@@ -1,7 +1,7 @@
 """What can happen to one piece: a card, a character or the machine."""
 
-from simlab.games.timestream.queries import end_of, era_of, mask_below, on_tile
-from simlab.games.timestream.state import STACK, Cause, Event, Hidden, Rules, View
+from simlab.games.timestream.queries import end_of, era_of, has, mask_below, may_draw, on_tile
+from simlab.games.timestream.state import LAST_PLACE, STACK, Cause, Event, Hidden, Rules, View
 from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, popcount, tell
 
 
@@ -37,7 +37,7 @@ def restack(view: View, card: int) -> None:
 
 def draw_resource(rules: Rules, view: View, hidden: Hidden, seat: int) -> None:
     era = era_of(view.place[seat])
-    if view.stack[era]:
+    if view.stack[era] and may_draw(rules, view, seat):
         position = pick(hidden.resources[era], view.stack[era])
         view.stack[era] ^= 1 << position
         add_to_hand(view, seat, STACK * era + position)
@@ -67,10 +67,18 @@ def heal(rules: Rules, view: View, seat: int) -> None:
         tell(rules, Event.HEALED, seat)
 
 
+@inline
+def put_at(view: View, seat: int, place: int) -> None:
+    view.place[seat] = place
+    view.aside &= ~(1 << seat)
+
+
 def lose_in_time(rules: Rules, view: View, seat: int) -> None:
-    view.place[seat] = end_of(era_of(view.place[seat]))
+    put_at(view, seat, end_of(era_of(view.place[seat])))
+    if rules.lost_to_lunar_end and view.place[seat] == LAST_PLACE and view.missing:
+        view.aside |= 1 << seat
     view.times_lost += 1
-    tell(rules, Event.LOST_IN_TIME, seat, view.place[seat])
+    tell(rules, Event.LOST_IN_TIME, seat, view.place[seat], int(has(view.aside, seat)))
     while view.held[seat]:
         discard(rules, view, seat, view.held[seat] - 1)
     if rules.lost_heals:

@@ -101,3 +101,5 @@ def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
     rules.repair_on_tile = settings["repair_place"] == "tile"
     rules.cache_earlier = settings["cache_direction"] == "earlier"
     rules.paradox_at_once = settings["paradox_timing"] == "immediate"
+    rules.full_hand_stops_draws = settings["full_hand"] == "no_draw"
+    rules.lost_to_lunar_end = settings["lunar_lost"] == "lunar_end"

@@ -8,6 +8,7 @@ from simlab.games.timestream.state import (
     LANE,
     LAST_PLACE,
     ROW,
+    Era,
     Rules,
     View,
 )
@@ -68,6 +69,46 @@ def without_reds(tally: int, reds: int) -> int:
 def dangerous(view: View) -> int:
     """The places that deal damage: the Apocalypse, and apocalyptic Ends."""
     return view.turned | (int(view.missing != 0) << LAST_PLACE)
+
+
+@inline
+def in_danger(view: View, seat: int) -> bool:
+    """Whether a seat's place deals damage. The Lunar End, while set aside, is out of the Apocalypse's reach."""
+    return has(view.turned if has(view.aside, seat) else dangerous(view), view.place[seat])
+
+
+@inline
+def at_machine(view: View, seat: int) -> bool:
+    return (view.place[seat] == view.machine) & (not has(view.aside, seat))
+
+
+@inline
+def together(view: View, seat: int, other: int) -> bool:
+    return (view.place[seat] == view.place[other]) & (has(view.aside, seat) == has(view.aside, other))
+
+
+@inline
+def may_draw(rules: Rules, view: View, seat: int) -> bool:
+    return not rules.full_hand_stops_draws or view.held[seat] < rules.hand_limit
+
+
+@inline
+def survivors(rules: Rules, view: View) -> int:
+    """The seats that would win, if the team saved the time stream now."""
+    seats = mask_below(rules.players) & ~view.erased
+    for seat in range(rules.players):
+        if view.health == 0 and era_of(view.place[seat]) != Era.LUNAR:
+            seats &= ~(1 << seat)
+    return seats
+
+
+@inline
+def in_apocalypse(rules: Rules, view: View) -> int:
+    """The seats that would go with the Apocalypse, if it were removed now."""
+    seats = 0
+    for seat in range(rules.players):
+        seats |= int(view.place[seat] == LAST_PLACE) << seat
+    return seats & ~view.aside if view.missing else 0
 
 
 @inline

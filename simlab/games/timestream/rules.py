@@ -14,10 +14,11 @@ from simlab.games.timestream.pieces import (
     lose_if_stranded,
     mend_machine,
     pick,
+    put_at,
     see,
     take_from_hand,
 )
-from simlab.games.timestream.queries import bars, dangerous, drifted, has, on_tile
+from simlab.games.timestream.queries import at_machine, bars, dangerous, drifted, has, on_tile
 from simlab.games.timestream.state import NONE, TILES, Bar, Cause, Event, Hidden, Phase, Rules, Stage, Twist, View
 from simlab.kit import Outcome, finish, highest, tell
 
@@ -117,9 +118,9 @@ def _play_on(rules: Rules, view: View, hidden: Hidden) -> None:
 
 
 def _travel(rules: Rules, view: View, place: int) -> None:
-    if rules.machine_travels and view.place[view.seat] == view.machine:
+    if rules.machine_travels and at_machine(view, view.seat):
         view.machine = place
-    view.place[view.seat] = place
+    put_at(view, view.seat, place)
 
 
 def _exchange(view: View, move: int) -> None:

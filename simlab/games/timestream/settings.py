@@ -44,6 +44,8 @@ SETTINGS = (
     Ruling("repair_place", ("anywhere", "tile"), "Whether Repair also works on an End and in the Apocalypse."),
     Ruling("cache_direction", ("later", "earlier"), "Where a player 'ahead of you' is, for Cache Resources."),
     Ruling("paradox_timing", ("next_round", "immediate"), "When a drawn Paradox can first be active."),
+    Ruling("full_hand", ("discard", "no_draw"), "Whether a full hand draws and then discards, or draws nothing."),
+    Ruling("lunar_lost", ("last_place", "lunar_end"), "Where being Lost in Time leads in the Lunar era."),
     Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),
     Knob(
         "search_budget",

@@ -118,6 +118,7 @@ class Cause(IntEnum):
     END_STOOD = 3
     BOTH_STOOD = 4
     OUT_OF_ROUNDS = 5
+    NO_SURVIVOR = 6
 
 
 class Event(IntEnum):
@@ -142,7 +143,7 @@ class Event(IntEnum):
     TESTED = 17  # seat, whether passed, whether there was a choice
     INJURED = 18  # seat
     HEALED = 19  # seat
-    LOST_IN_TIME = 20  # seat, place
+    LOST_IN_TIME = 20  # seat, place, whether set aside
     MOVED = 21  # seat, place: by an Event
     BARRED = 22  # seat, Bar
     EXPOSED = 23  # seat or NONE for the machine, place: about to be damaged by the Apocalypse or an apocalyptic End
@@ -174,6 +175,8 @@ class Rules(kit.Rules):
     repair_on_tile = flag(doc="repair_place=tile")
     cache_earlier = flag(doc="cache_direction=earlier")
     paradox_at_once = flag(doc="paradox_timing=immediate")
+    full_hand_stops_draws = flag(doc="full_hand=no_draw")
+    lost_to_lunar_end = flag(doc="lunar_lost=lunar_end")
     chosen_apocalypse = int8(2, doc="The top and bottom card that `apocalypse` names, or NONE.")
     chosen_characters = int8(MOST_PLAYERS, doc="The character that `characters` names for each seat, or NONE.")
 
@@ -228,6 +231,7 @@ class View(kit.View):
     hand = int8(MOST_PLAYERS, HAND_SLOTS, doc="Each seat's Resource cards, lowest number first, then zeros.")
     barred = int16(MOST_PLAYERS, doc="The `Bar` bits that an Event has put on each seat.")
     erased = int8(doc="The seats that were in the Apocalypse when it was removed.")
+    aside = int8(doc="The seats on the Lunar End while it is set aside. Their place is 17, outside the Apocalypse.")
 
     top = int8(PLACES, doc="The card that shows at each place: a tile card or an End card of that era.")
     printed = int16(PLACES, doc="The blacks printed on each tile and End.")

@@ -38,7 +38,7 @@ def _facts(scene: Scene) -> Iterator[str]:
     if aside := say.lunar_end_aside(scene):
         yield aside
     for seat in range(scene.rules.players):
-        state = say.listed([say.at_place(view, view.place[seat]), *say.conditions(view, seat)])
+        state = say.listed([say.seat_at(view, seat), *say.conditions(view, seat)])
         cards = say.listed((say.resource(scene, card) for card in say.hand(view, seat)), "nothing")
         assets = say.listed(say.assets(scene, seat), "no Assets")
         yield f"{seat + 1} {say.character(scene, seat)} ({assets}), {state}, holds {cards}."

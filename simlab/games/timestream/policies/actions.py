@@ -8,11 +8,13 @@ from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.seat_values import URGENT, SeatValues
 from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
+    at_machine,
     dangerous,
     drifted,
     end_of,
     era_of,
     has,
+    in_danger,
     on_tile,
     researchable,
     slot_blacks,
@@ -45,7 +47,7 @@ def _gather(rules: Rules, view: View, mine: SeatValues) -> float:
     for tile in range(place + 1, end_of(era_of(place))):
         worth += w.GATHER_ON_PATH * mine.hope[tile]
     worth += w.GATHER_FUEL * mine.upkeep * (held == 0)
-    if view.injured[view.seat] and has(dangerous(view), place) and not _has_company(rules, view):
+    if view.injured[view.seat] and in_danger(view, view.seat) and not _has_company(rules, view):
         worth = 0.0
     return worth + 1e-6
 
@@ -65,7 +67,7 @@ def _is_last_chance(rules: Rules, view: View) -> bool:
 
 def _rest(view: View, mine: SeatValues) -> float:
     place = view.place[view.seat]
-    share = w.REST_EXPOSED if has(dangerous(view), place) else w.REST_HAND
+    share = w.REST_EXPOSED if in_danger(view, view.seat) else w.REST_HAND
     ahead = 0.0
     for tile in range(place + 1, end_of(era_of(place))):
         ahead = max(ahead, mine.ready[tile])
@@ -121,7 +123,7 @@ def _weigh_caches(rules: Rules, view: View, values: TileValues, mine: SeatValues
         other = lowest(others)
         others = drop_lowest(others)
         short, worth = wanted_by(rules, view, values, other, mine.symbols)
-        if view.place[other] == view.machine and view.held[other] == 0:
+        if at_machine(view, other) and view.held[other] == 0:
             worth = max(worth, w.CACHE_FUEL * mine.upkeep)
         if worth - w.CACHE_COST > options.most:
             rest = ~(covering(rules, view, seat, short) if short else 0) & ((1 << view.held[seat]) - 1)

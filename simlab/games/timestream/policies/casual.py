@@ -4,7 +4,16 @@ from simlab.games.timestream.choices import destinations, open_actions
 from simlab.games.timestream.moves import Move
 from simlab.games.timestream.pieces import pick
 from simlab.games.timestream.policies.hands import covering, path_from, symbols_in
-from simlab.games.timestream.queries import dangerous, era_of, has, on_tile, researchable, slot_blacks, tiles_of
+from simlab.games.timestream.queries import (
+    at_machine,
+    era_of,
+    has,
+    in_danger,
+    on_tile,
+    researchable,
+    slot_blacks,
+    tiles_of,
+)
 from simlab.games.timestream.state import PLACES, TILES, Bar, Rules, Stage, View
 from simlab.kit import Turn, any_move, highest, lowest, popcount
 
@@ -41,7 +50,7 @@ def _travel(turn: Turn) -> int:
     sought, _, ready = _sought(rules, view)
     if ready & path_from(place) or destinations(view, view.seat) == 0:
         return Move.STAY
-    if place != view.machine:
+    if not at_machine(view, view.seat):
         return Move.TRAVEL + view.machine if ready or not on_tile(place) else Move.STAY
     if ready:
         return Move.TRAVEL + pick(turn.rng, ready)
@@ -70,7 +79,7 @@ def _act(rules: Rules, view: View) -> int:
         return Move.SACRIFICE + _least_useful(rules, view)
     if has(actions, Bar.INTERVENE) and has(ready, place):
         return Move.INTERVENE + covering(rules, view, seat, view.blacks[place])
-    if has(actions, Bar.REST) and (has(dangerous(view), place) or view.held[seat] == rules.hand_limit):
+    if has(actions, Bar.REST) and (in_danger(view, view.seat) or view.held[seat] == rules.hand_limit):
         return Move.REST
     if has(actions, Bar.REPAIR) and view.health <= _LOW_HEALTH:
         return Move.REPAIR + _least_useful(rules, view)

@@ -2,7 +2,7 @@
 
 from simlab.games.timestream.moves import Move, kind_of
 from simlab.games.timestream.policies.hands import covering, symbols_in
-from simlab.games.timestream.queries import dangerous, has
+from simlab.games.timestream.queries import at_machine, dangerous, has
 from simlab.games.timestream.state import Stage
 from simlab.kit import Turn, allow, any_move, clear, count_moves, next_move, spare
 
@@ -10,7 +10,7 @@ from simlab.kit import Turn, allow, any_move, clear, count_moves, next_move, spa
 def _is_plausible(turn: Turn, move: int) -> bool:
     rules, view, kind = turn.rules, turn.view, kind_of(move)
     place = view.place[view.seat]
-    if kind == Move.TRAVEL and place == view.machine:
+    if kind == Move.TRAVEL and at_machine(view, view.seat):
         # One place too early or too late, and never into plain danger.
         meant = turn.intended - Move.TRAVEL if kind_of(turn.intended) == Move.TRAVEL else place
         return abs(move - kind - meant) == 1 and not has(dangerous(view), move - kind)

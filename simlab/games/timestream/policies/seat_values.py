@@ -5,7 +5,7 @@ from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
 from simlab.games.timestream.policies.tile_values import TileValues, is_hopeless
-from simlab.games.timestream.queries import dangerous, end_of, era_of, has, mask_below, on_tile
+from simlab.games.timestream.queries import at_machine, dangerous, end_of, era_of, has, mask_below, on_tile
 from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, Twist, View
 from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
@@ -61,7 +61,7 @@ def return_chance(rules: Rules, view: View, seat: int, life: float) -> float:
     if has(rules.without, Bar.TRAVEL):
         return 0.0
     fuel = 0 if rules.repair_on_tile or has(rules.without, Bar.REPAIR) else view.held[seat]
-    extra = w.LIFE_AT_HAND * (view.place[seat] == view.machine) + w.LIFE_IN_HAND * fuel
+    extra = w.LIFE_AT_HAND * at_machine(view, seat) + w.LIFE_IN_HAND * fuel
     slack = life + extra * (view.health > 0) - w.LIFE_NEEDED
     return min(max(slack / w.LIFE_SPAN, 0.0), 1.0)
 

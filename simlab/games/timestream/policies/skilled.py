@@ -15,7 +15,7 @@ from simlab.games.timestream.policies.seat_values import (
 )
 from simlab.games.timestream.policies.tile_values import TileValues, refresh
 from simlab.games.timestream.policies.travel import weigh_travel
-from simlab.games.timestream.queries import era_of, slot_blacks, unseen
+from simlab.games.timestream.queries import at_machine, era_of, slot_blacks, unseen
 from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
 from simlab.kit import Turn, blank, drop_lowest, lowest
 
@@ -91,7 +91,7 @@ def _borrow(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> i
         if best != NONE:
             slot = lowest(covering(rules, view, other, values.needs[best] & ~mine.symbols))
             return _take(rules, view, other, slot, values.needs[best])
-        if view.stage == Stage.ACTION and place == view.machine and view.held[seat] == 0:
+        if view.stage == Stage.ACTION and at_machine(view, view.seat) and view.held[seat] == 0:
             slot, loss = spare_slot(rules, view, values, other, mine.future)
             if mine.upkeep > loss and is_repairable(rules, view):
                 return exchange(other, NO_CARD, slot)

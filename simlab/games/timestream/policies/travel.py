@@ -15,7 +15,7 @@ from simlab.games.timestream.policies.seat_values import (
     ruin_chance,
 )
 from simlab.games.timestream.policies.tile_values import TileValues
-from simlab.games.timestream.queries import bars, dangerous, end_of, has, on_tile
+from simlab.games.timestream.queries import at_machine, bars, dangerous, end_of, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
 from simlab.kit import blank, drop_lowest, float64, lowest
 
@@ -59,7 +59,7 @@ def _worth_of_repairing(rules: Rules, view: View, mine: SeatValues) -> float:
         return 0.0
     worth = mine.upkeep * (w.TEND if view.held[view.seat] else w.TEND_EMPTY)
     for other in range(rules.players):
-        if other != view.seat and view.place[other] == view.machine and view.held[other] and _has_moved(view, other):
+        if other != view.seat and at_machine(view, other) and view.held[other] and _has_moved(view, other):
             worth *= w.TEND_SHARED
     return worth
 
@@ -102,7 +102,7 @@ def _rate_places(rules: Rules, view: View, values: TileValues, mine: SeatValues,
             places.of[end_of(era)] = w.TILE_DRAW * mine.future * mine.draw[era] - exposure
     will_win = values.will_win * (not has(bars(view, seat), Bar.INTERVENE))
     while will_win:
-        if mine.ready[lowest(will_win)] and (view.place[seat] == view.machine or view.place[seat] == lowest(will_win)):
+        if mine.ready[lowest(will_win)] and (at_machine(view, seat) or view.place[seat] == lowest(will_win)):
             places.of[lowest(will_win)] += URGENT
         will_win = drop_lowest(will_win)
     for other in range(rules.players):
@@ -137,7 +137,7 @@ def weigh_travel(rules: Rules, view: View, values: TileValues, mine: SeatValues,
     if values.may_win and view.missing and _finish_is_near(rules, view, values):
         # Whoever is in the Apocalypse when it is removed loses.
         places.of[LAST_PLACE] = -_NEVER
-    if place != view.machine:
+    if not at_machine(view, view.seat):
         offer(options, Move.STAY, places.of[place])
         offer(options, Move.TRAVEL + view.machine, _worth_of_returning(rules, view, values, mine, places, tending))
         return
