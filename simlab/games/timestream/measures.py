@@ -30,7 +30,7 @@ MEASURES = {
     "paradoxes_drawn": "The Paradoxes drawn.",
     "times_lost": "How often a character was Lost in Time.",
     "health_left": "The machine's health at the end.",
-    "destroyed_in": "The round in which the machine was destroyed, or 0.",
+    "destroyed_in": "The round in which the machine was destroyed.",
     "rounds_exposed": "The rounds in which the Apocalypse or an apocalyptic End damaged the machine.",
     "exposed_repairs": "The Repair actions made in the Apocalypse or on an apocalyptic End.",
     "all_won": "1 if every player won.",
