@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from simlab.interactive.load import load
     from simlab.questions.audit import audit
     from simlab.questions.compare import compare
+    from simlab.questions.match import match
     from simlab.questions.replay import replay
     from simlab.questions.sweep.ask import run, sweep
     from simlab.questions.tune import tune
@@ -29,6 +30,7 @@ _HOMES = {
     "describe": "interactive.describe",
     "export_cards": "interactive.cardsets",
     "load": "interactive.load",
+    "match": "questions.match",
     "replay": "questions.replay",
     "run": "questions.sweep",
     "sweep": "questions.sweep",
@@ -43,6 +45,7 @@ __all__ = [
     "describe",
     "export_cards",
     "load",
+    "match",
     "replay",
     "run",
     "sweep",

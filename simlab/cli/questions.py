@@ -1,4 +1,4 @@
-"""The commands that answer a designer's questions: compare, tune and audit."""
+"""The commands that answer a designer's questions."""
 
 from typing import Any
 
@@ -66,4 +66,22 @@ def audit(output_format: str, **asked: Any) -> None:
     options.show(simlab.audit(**asked), output_format)
 
 
-COMMANDS: list[click.Command] = [compare, tune, audit]
+@click.command()
+@options.game
+@click.argument("policies", nargs=-1, metavar="POLICY POLICY...")
+@options.games("Deals, each played in every seating; with --precision, the cap.  [default: 10000; cap 1e7]")
+@options.variant
+@options.single("--precision", metavar="P", help="Play until each policy's figure is known to within P.")
+@options.work
+def match(output_format: str, game: str, policies: tuple[str, ...], **asked: Any) -> None:
+    """Which bot is better? Play them against each other.
+
+    The seats are rotated over the same deals, and the seats' own advantage is given apart.
+
+    \b
+    simlab match GAME search random mine.py
+    """
+    options.show(simlab.match(game, *policies, **asked), output_format)
+
+
+COMMANDS: list[click.Command] = [compare, tune, audit, match]

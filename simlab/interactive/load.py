@@ -10,12 +10,13 @@ from simlab.errors import SimlabError
 from simlab.questions.audit import Audit
 from simlab.questions.common.result import Result, class_for
 from simlab.questions.compare import Comparison
+from simlab.questions.match import Match
 from simlab.questions.sweep import Runs
 from simlab.questions.tune import Tuning
 from simlab.storage import manifest as manifests
 from simlab.storage.files import checksum
 
-_RESULTS = (Runs, Comparison, Tuning, Audit)
+_RESULTS = (Runs, Comparison, Tuning, Audit, Match)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:

@@ -30,6 +30,20 @@ def _rate_floor(hits: np.ndarray, games: np.ndarray) -> Any:
     return np.where(hits == 0, 0.0, np.where(few, poisson, wilson))[()]
 
 
+def clustered_rate_interval(rate: float, variance: float, clusters: int, size: int) -> tuple[float, float]:
+    """For a rate over clusters of `size` games that are not independent, from the variance of a cluster's own rate.
+
+    It is Wilson's, at the number of independent games that would vary as much (Korn and Graubard's effective sample
+    size). That is kept between the number of clusters and the number of games.
+    """
+    if 0 < rate < 1 and variance >= 0:
+        worth = min(size, max(1.0, rate * (1 - rate) / variance)) if variance else size
+    else:
+        worth = 1
+    low, high = rate_interval(rate * clusters * worth, clusters * worth)
+    return min(rate, float(low)), max(rate, float(high))
+
+
 def mean_interval(mean: Any, variance: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
     """Student's interval, from the sample variance. It takes arrays too. With one game, both ends are NaN."""
     games = np.asarray(games, float)
