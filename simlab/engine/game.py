@@ -112,6 +112,8 @@ class Game:
     draw: Callable[[Scene], Element] | None = None
     """The board as an <svg> element."""
 
+    base: Game | None = field(default=None, repr=False)
+    """The engine's own: the game that `variant` made this one from."""
     file: str = field(default="", repr=False)
     """The engine's own: the file that a user's game was loaded from, as the user named it."""
 
@@ -160,7 +162,7 @@ class Game:
     @cached_property
     def counted_columns(self) -> tuple[int, ...]:
         """The columns, besides the length, of which a tally counts the games at each value."""
-        return tuple(self.columns.index(name) for name in self.absent)
+        return tuple(self.columns.index(name) for name in (*self.absent, *self.score_columns[:1]))
 
     @cached_property
     def row_record(self) -> Any:

@@ -21,16 +21,24 @@ from simlab.errors import SimlabError
 class Program:
     """A game's kernels, each compiled when first needed. It holds the code as it was then: make a new one for each run.
 
-    `checked` turns on bounds checks in simlab's own code too.
+    `checked` turns on bounds checks in simlab's own code too. A game made by `variant` always has them, as a changed
+    rule may lead the built-in ones into states that no test has met.
     """
 
     def __init__(self, game: Game, checked: bool = False) -> None:
         self.game = game
-        self._checked = checked
+        self._checked = checked or game.base is not None
+        self._others: dict[Game, Program] = {}
         self._entry_points = loop.entry_points(game)
         self._fingerprints = dependencies.Fingerprints()
         self._addresses: dict[Any, int] = {}
         self._asked: dict[Any, list[Policy]] = {}
+
+    def for_game(self, game: Game) -> Program:
+        """This program, or that of another game in the same study."""
+        if game is not self.game and game not in self._others:
+            self._others[game] = Program(game)
+        return self._others.get(game, self)
 
     def _kernel(self, entry: Callable[[Any, Any], int], label: str, checked: bool = False) -> int:
         return compile_kernel(entry, (loop.Job, self.game.turn_record), label, checked or self._checked)
@@ -101,7 +109,8 @@ class Program:
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:
-        return not all(map(is_ours, (self.game.step, *(policy.choose for policy in variant.policies))))
+        functions = (self.game.step, *(policy.choose for policy in variant.policies))
+        return self.game.base is not None or not all(map(is_ours, functions))
 
     def compile(self, variant: Variant) -> None:
         """Make every kernel that a batch of the variant needs."""

@@ -71,7 +71,7 @@ def overview(result: Answer, variant: int = 0) -> Chart:
         marks.write_beside(left, range(len(names)), [SHARE.write(rate, margin) for rate in cells[0]])
         SHARE.rule(left.xaxis, 3)
         marks.name_axis(canvas, left, SHARE.name)
-        _lengths(canvas, right, result, [variant])
+        _distribution(canvas, right, result, [variant], "length")
 
     return Chart("How the games ended, and how long they took", draw, variant_facts(result.manifest, variant))
 
@@ -88,31 +88,43 @@ def endings(result: Answer, variants: Mapping[int, str]) -> Chart:
 
 
 def lengths(result: Answer, variants: Mapping[int, str]) -> Chart:
+    return _distributions(result, variants, "length", "How long the games took")
+
+
+def scores(result: Answer, variants: Mapping[int, str]) -> list[Chart]:
+    """For a game that has a score."""
+    whose = "the games" if result.manifest["game"]["cooperative"] else "the first seat"
+    return [_distributions(result, variants, "score", f"How {whose} scored")] if "scores" in result.tables else []
+
+
+def _distributions(result: Answer, variants: Mapping[int, str], what: str, title: str) -> Chart:
     """A few variants' distributions, one over the other."""
 
     def draw(canvas: Canvas) -> None:
         games = result.tables["lengths"].groupby("variant")["games"].sum().loc[list(variants)]
-        canvas.note(f"{games_note(games)} Bands are 95% intervals.")
-        _lengths(canvas, canvas.panels(1, 3.0)[0], result, list(variants))
-        canvas.legend([marks.key(n) for n in range(len(variants))], list(variants.values()))
+        canvas.note(f"{games_note(games)} {'Bands' if len(variants) > 1 else 'Whiskers'} are 95% intervals.")
+        _distribution(canvas, canvas.panels(1, 3.0)[0], result, list(variants), what)
+        if len(variants) > 1:
+            canvas.legend([marks.key(n) for n in range(len(variants))], list(variants.values()))
 
-    return Chart("How long the games took", draw)
+    return Chart(title, draw)
 
 
-def _lengths(canvas: Canvas, axes: Axes, result: Answer, variants: list[int]) -> None:
-    table = result.tables["lengths"]
-    tables = [table[table["variant"] == variant].sort_values("length") for variant in variants]
-    first, last = min(t["length"].min() for t in tables), max(t["length"].max() for t in tables)
+def _distribution(canvas: Canvas, axes: Axes, result: Answer, variants: list[int], what: str) -> None:
+    """`what` is `length` or `score`."""
+    table = result.tables[f"{what}s"]
+    tables = [table[table["variant"] == variant].sort_values(what) for variant in variants]
+    first, last = min(t[what].min() for t in tables), max(t[what].max() for t in tables)
     # A few endless games would squeeze all the others into one bar.
-    usual = max(t["length"][t["games"].cumsum() >= 0.995 * t["games"].sum()].iloc[0] for t in tables)
+    usual = max(t[what][t["games"].cumsum() >= 0.995 * t["games"].sum()].iloc[0] for t in tables)
     if last - first > 1.5 * (usual - first) + 5:
-        canvas.note(f"The longest 0.5% or fewer are left off; they reach {last:,}.")
+        canvas.note(f"The highest 0.5% or fewer are left off; they reach {last:,}.")
         last = usual
     step = math.ceil((last - first + 1) / (_MOST_BINS // (1 + (canvas.room(axes) < 5 or len(tables) > 1))))
     edges = np.arange(first, last + step + 1, step) - 0.5
     middles = edges[:-1] + step / 2
     for series, part in enumerate(tables):
-        cells = with_intervals(np.histogram(part["length"], edges, weights=part["games"])[0], part["games"].sum())
+        cells = with_intervals(np.histogram(part[what], edges, weights=part["games"])[0], part["games"].sum())
         if len(tables) > 1:
             marks.curve(canvas, axes, middles, cells, series)
         else:
@@ -123,8 +135,8 @@ def _lengths(canvas: Canvas, axes: Axes, result: Answer, variants: list[int]) ->
     axes.grid(axis="y", visible=True)
     axes.xaxis.set_major_locator(ticker.MaxNLocator(int(1.4 * canvas.room(axes)), integer=True, steps=[1, 2, 5, 10]))
     SHARE.rule(axes.yaxis, 5)
-    unit = result.manifest["game"]["length_unit"]
-    marks.name_axis(canvas, axes, f"length in {unit}" + (f", {step:,} to a step" if step > 1 else ""), SHARE.name)
+    name = f"length in {result.manifest['game']['length_unit']}" if what == "length" else what
+    marks.name_axis(canvas, axes, name + (f", {step:,} to a step" if step > 1 else ""), SHARE.name)
 
 
 def seats(result: Answer) -> list[Chart]:

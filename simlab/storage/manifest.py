@@ -91,9 +91,10 @@ def _game(game: Game) -> GameEntry:
         "cooperative": game.cooperative,
         "length_unit": game.length_unit,
         "causes": {cause.name.lower(): meaning for cause, meaning in game.causes.items()},
-        "measures": dict(game.measures),
+        "measures": dict(game.measures) | ({"score": game.score.help} if game.score else {}),
         "columns": list(game.columns),
         "labels": dict(game.labels),
+        "unaware_policies": [p.name for p in game.policies if game.base and p in game.base.policies],
         "settings": {name: {"kind": setting.kind, "help": setting.help} for name, setting in game.declared.items()},
     }
 

@@ -40,6 +40,8 @@ class RowFormat:
                 for seat in range(self._seats):
                     won = numbers >> seat & 1 == 1 if seat < variant.seats else pa.nulls(games, pa.bool_())
                     columns[f"seat_{seat + 1}_won"] = won
+            elif name in variant.game.score_columns[1 + variant.seats :]:
+                columns[name] = pa.nulls(games, pa.int32())
             else:
                 columns[name] = numbers
         return pa.table(columns)
@@ -55,7 +57,7 @@ class RowFormat:
                 for seat in range(self._seats):
                     rows[table[f"seat_{seat + 1}_won"].fill_null(False).to_numpy(), i] |= 1 << seat
             else:
-                rows[:, i] = table[name].to_numpy()
+                rows[:, i] = table[name].fill_null(0).to_numpy()
         return rows
 
 

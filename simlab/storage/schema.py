@@ -28,6 +28,8 @@ class GameEntry(TypedDict):
     columns: list[str]
     settings: dict[str, SettingEntry]
     labels: NotRequired[dict[str, str]]
+    unaware_policies: NotRequired[list[str]]
+    """In a variant of another game, the policies that were written for that game."""
 
 
 class PolicyEntry(TypedDict):
@@ -57,6 +59,8 @@ class VariantEntry(TypedDict):
     """A hash of the logic of the user's own code, or nothing if all the code is simlab's."""
     rules: str
     """A hash of what the user's own game put into its rules record, or nothing."""
+    game: NotRequired[GameEntry]
+    """Its game, if that is not the first variant's."""
 
 
 class Sample(TypedDict):

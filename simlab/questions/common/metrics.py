@@ -70,6 +70,7 @@ def metrics_of(game: Game, seats: int) -> list[Metric]:
     words = Labels(game.labels).metric
     endings = {f"ended_{name}": code for code, name in game.cause_names.items()}
     seat_wins = {f"seat_{seat + 1}_win_rate": seat for seat in range(seats)}
+    empty_seats = game.score_columns[1 + seats :]
     return [
         WIN_RATE,
         MEAN_LENGTH,
@@ -77,12 +78,18 @@ def metrics_of(game: Game, seats: int) -> list[Metric]:
         _DRAW_RATE,
         *(Metric(name, words(name), CAUSE, code) for name, code in endings.items()),
         *(Metric(name, words(name), WINNERS, seat, better=1) for name, seat in seat_wins.items()),
-        *(_mean_of(game, name) for name in game.columns[LENGTH + 1 :]),
+        *(_mean_of(game, name) for name in game.columns[LENGTH + 1 :] if name not in empty_seats),
     ]
 
 
 def _mean_of(game: Game, name: str) -> Metric:
     words = Labels(game.labels).metric(f"mean_{name}")
+    if game.score and name in game.score_columns:
+        seat = game.score_columns.index(name)
+        words = Labels(game.labels).metric("mean_score")
+        if game.score.each_seat:
+            words = f"{words} of seat {seat}" if seat else f"first seat's {words}"
+        return Metric(f"mean_{name}", words, game.columns.index(name), better=game.score.sign)
     if name in game.absent:
         words += f" ({game.absent[name]} where there is none)"
     return Metric(f"mean_{name}", words, game.columns.index(name))
@@ -101,7 +108,9 @@ def main_metric(variants: Sequence[Variant], given: str | None) -> Metric:
     """What a question goes by: the metric that the user names, or else the game's score, or else the win rate."""
     game = variants[0].game
     metrics = metrics_of(game, min(variant.seats for variant in variants))
-    return WIN_RATE if given is None else find_metric(str(given), metrics)
+    if given is None:
+        given = "mean_score" if game.score else WIN_RATE.name
+    return find_metric(str(given), metrics)
 
 
 def metric_entry(metric: Metric) -> dict[str, Any]:

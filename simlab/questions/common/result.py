@@ -20,6 +20,7 @@ from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
 from simlab.inputs import values
 from simlab.inputs.options import Place
+from simlab.questions.common.cautions import cautions
 from simlab.report.tables import Section, sections_html, sections_text
 from simlab.report.wording import STANDIN_NOTE
 from simlab.storage.manifest import Manifest
@@ -76,7 +77,7 @@ class Result:
     @property
     def findings(self) -> list[str]:
         """The answer in sentences."""
-        return [str(finding) for finding in self._findings()]
+        return [str(finding) for finding in self._all_findings()]
 
     def plot(self) -> Figure:
         """The main figure."""
@@ -104,7 +105,7 @@ class Result:
             manifest=self.manifest,
             kind=self._KINDS[self.manifest["kind"]],
             heading=self._heading(),
-            findings=self._findings(),
+            findings=self._all_findings(),
             lead=self._has_one_answer(),
             charts=self._charts(),
             sections=self._sections(),
@@ -156,6 +157,11 @@ class Result:
         finally:
             scheduler.close()
 
+    def _all_findings(self) -> list[Finding]:
+        """The answer, then any cautions, then the rest."""
+        found = self._findings()
+        return [*found[:1], *cautions(self.manifest), *found[1:]]
+
     def _findings(self) -> list[Finding]:
         if "findings" not in self.tables:  # a folder in format 1 has their sentences alone
             return [Finding(text) for text in self.manifest["findings"]]
@@ -200,7 +206,7 @@ class Result:
         return [title, ", ".join(facts), *([STANDIN_NOTE] if manifest["standin"] else [])]
 
     def __repr__(self) -> str:
-        return sections_text(self._heading(), self._findings(), self._sections())
+        return sections_text(self._heading(), self._all_findings(), self._sections())
 
     def _repr_html_(self) -> str:
-        return sections_html(self._heading(), self._findings(), self._sections())
+        return sections_html(self._heading(), self._all_findings(), self._sections())

@@ -44,10 +44,26 @@ def summary_frame(
         columns[f"seat_{seat + 1}_win_rate"] = won / games
     for column, name in enumerate(game.columns[len(BASE_COLUMNS) :], len(BASE_COLUMNS)):
         columns[f"mean_{name}"] = [tally.mean(column) for tally in tallies]
+    if game.score:
+        columns |= _scores(variants, tallies)
     if metric != WIN_RATE:
         columns["metric"] = metric.name
         columns["metric_value"], columns["metric_lo"], columns["metric_hi"] = metric.estimates(tallies)
     return pd.DataFrame(columns)
+
+
+def _scores(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict[str, Any]:
+    """The score's interval and spread. A seat that a variant lacks has no score."""
+    game = variants[0].game
+    column = game.columns.index("score")
+    _, low, high = Metric("mean_score", "", column).estimates(tallies)
+    columns = {"score_lo": low, "score_hi": high}
+    for name, percent in (("median_score", 50), ("p10_score", 10), ("p90_score", 90)):
+        columns[name] = [tally.percentile(column, percent) for tally in tallies]
+    for seat, name in enumerate(game.score_columns[1:], 1):
+        means = (tally.mean(column + seat) for tally in tallies)
+        columns[f"mean_{name}"] = [mean if seat <= v.seats else np.nan for mean, v in zip(means, variants, strict=True)]
+    return columns
 
 
 def _worked_out(variants: Sequence[Variant], varied: Sequence[str]) -> dict[str, list[Any]]:
@@ -71,12 +87,17 @@ def detail_frames(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict
     ]
     seats = [(n, seat, wins) for n, tally in enumerate(tallies) for seat, wins in enumerate(tally.seat_wins, 1)]
     lengths = [(n, *pair) for n, tally in enumerate(tallies) for pair in sorted(tally.lengths.items())]
-    return {
+    frames = {
         "endings": _with_rates(endings, ["variant", "outcome", "cause", "first_index", "games"], games),
         "seats": _with_rates(seats, ["variant", "seat", "wins"], games),
         "lengths": pd.DataFrame(lengths, columns=["variant", "length", "games"]),
-        "measures": _measures(variants[0].game, tallies),
+        "measures": _measures(variants, tallies),
     }
+    if variants[0].game.score:
+        column = variants[0].game.columns.index("score")
+        scores = [(n, *pair) for n, tally in enumerate(tallies) for pair in tally.histogram(column).items()]
+        frames["scores"] = pd.DataFrame(scores, columns=["variant", "score", "games"])
+    return frames
 
 
 def _with_rates(rows: list[Any], columns: list[str], games: np.ndarray) -> pd.DataFrame:
@@ -88,12 +109,14 @@ def _with_rates(rows: list[Any], columns: list[str], games: np.ndarray) -> pd.Da
     return frame
 
 
-def _measures(game: Game, tallies: Sequence[Tally]) -> pd.DataFrame:
+def _measures(variants: Sequence[Variant], tallies: Sequence[Tally]) -> pd.DataFrame:
+    game = variants[0].game
     columns = game.columns
     rows = [
         (number, columns[c], tally.mean(c), tally.sums[c], tally.squares[c], tally.variance(c), tally.games)
         for number, tally in enumerate(tallies)
         for c in range(LENGTH, len(columns))
+        if columns[c] not in game.score_columns[1 + variants[number].seats :]
     ]
     variant, name, mean, *sums = map(np.array, zip(*rows, strict=True))
     low, high = count_interval(*sums)

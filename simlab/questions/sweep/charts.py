@@ -21,7 +21,11 @@ def charts(result: Answer) -> Iterator[Chart]:
     summary = result.summary
     layout = Layout(summary, result.manifest)
     if not layout.axes:
-        yield game_charts.overview(result)
+        scores = game_charts.scores(result, {0: ""})
+        if metric_of(result.manifest).name == "mean_score":
+            yield from (*scores, game_charts.overview(result))
+        else:
+            yield from (game_charts.overview(result), *scores)
         yield from game_charts.seats(result)
         return
     order, note, scale = layout.by_rank(), game_charts.games_note(summary["games"]), game_charts.main_scale(result)
@@ -32,10 +36,13 @@ def charts(result: Answer) -> Iterator[Chart]:
     elif not grid_charts.fits_heatmaps(figures) and len(order) > 2:
         strongest = sorted(sorted(range(len(order)), key=lambda axis: -figures.swing(axis))[:2])
         yield grid_charts.heatmaps(figures.over(*strongest), scale, f"{note} Averaged over the other settings.")
+    few = {row: variant_name(result.manifest, row) for row in _a_few(result, layout)}
+    yield from game_charts.scores(result, few)
     yield from _failures(result, layout, note)
     lengths = layout.grid(summary["mean_length"], summary["length_lo"], summary["length_hi"]).over(*order)
-    yield grid_charts.best_chart(lengths, game_charts.length_scale(result), note)
-    yield game_charts.lengths(result, {row: variant_name(result.manifest, row) for row in _a_few(result, layout)})
+    if metric_of(result.manifest).name != "mean_length":
+        yield grid_charts.best_chart(lengths, game_charts.length_scale(result), note)
+    yield game_charts.lengths(result, few)
 
 
 def _failures(result: Answer, layout: Layout, note: str) -> Iterator[Chart]:

@@ -15,15 +15,17 @@ from simlab.text.words import counted, level, level_range, listed
 
 def run_findings(result: Answer) -> Iterator[Finding]:
     manifest, row = result.manifest, result.summary.iloc[0]
+    has_score = "scores" in result.tables
     yield from _headline(result)
     if not manifest["game"]["cooperative"] and len(result.tables["seats"]) > 1:
         one_policy = len(manifest["variants"][0]["policies"]) == 1
-        yield seat_advantage(result.tables["seats"], int(row["games"]), one_policy)
+        by_score = metric_of(manifest).better if metric_of(manifest).name == "mean_score" else 0
+        yield seat_advantage(result.tables, int(row["games"]), one_policy, by_score)
     yield from losses(result, 0)
     yield from timeouts(result)
     for draws in result.tables["endings"].query("outcome == 'draw'").to_dict("records"):
         how = f" ({labels_of(manifest).cause(draws['cause'])})" if draws["cause"] else ""
-        yield Finding(f"{_rate(_share(draws))} of games are drawn{how}.", _interval(_share(draws)))
+        yield Finding(f"{_rate(_share(draws))} of games are drawn{how}.", _interval(_share(draws)), minor=has_score)
     yield _length(row, manifest["game"]["length_unit"])
     yield from _measures(result)
 
@@ -52,6 +54,11 @@ def _headline(result: Answer) -> Iterator[Finding]:
     better = {1: " Higher is better.", -1: " Lower is better."}.get(metric.better, "")
     text = f"{bots}, the {metric.words} is {level(figure, metric.is_rate)}.{'' if metric.is_rate else better}"
     yield Finding(text, f"{metric.name}: {_interval(figure, metric.is_rate)}, from {games}")
+    if "scores" in result.tables and row["games"] > 1:
+        scores = result.tables["scores"]["score"]
+        usual = " to ".join(f"{score:,}" for score in dict.fromkeys([row["p10_score"], row["p90_score"]]))
+        detail = f"at least four in five do; the lowest was {scores.min():,}, and the highest {scores.max():,}"
+        yield Finding(f"In most games {who} scores {usual}.", detail)
     yield Finding(f"{sentence(who)} wins {_rate(wins)} of games.", _interval(wins), minor=not row["wins"])
 
 

@@ -1,0 +1,23 @@
+"""What any answer has to warn of, whatever the question was."""
+
+from collections.abc import Iterator
+
+from simlab.storage.manifest import Manifest
+from simlab.text.findings import Finding
+from simlab.text.words import listed
+
+
+def cautions(manifest: Manifest) -> Iterator[Finding]:
+    unaware = {
+        policy["name"]: None
+        for variant in manifest["variants"]
+        for policy in variant["policies"]
+        if policy["name"] in variant.get("game", manifest["game"]).get("unaware_policies", ())
+    }
+    if unaware:
+        names = list(unaware)
+        yield Finding(
+            f"The {listed(names)} bots don't know the change: they were written for the usual rules, and may miss what "
+            "it offers or walk into what it threatens. A search plays by the new rules, so check the answer with it.",
+            f"--policy search:{names[0]}",
+        )
