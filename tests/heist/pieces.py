@@ -3,6 +3,7 @@
 import csv
 import functools
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,6 +27,7 @@ SHAPES = {
 }
 CHARACTERS = ("detector", "glitch", "shield", "trader")
 CRYSTAL_CARD = "crystal card"
+LEAST_BONUS, MOST_BONUS = -20, 20
 
 Cell = tuple[int, int]
 
@@ -38,7 +40,8 @@ def next_to(cell, side):
 @dataclass(frozen=True)
 class Settings:
     distance: int = 7
-    idpd_bonus: int = 0
+    idpd_bonus: int | Callable[[int, int], int] = 0
+    """A number, or a function of the pool just spent (from 1) and the crystals collected."""
     crystal_bonus: int = 1
     die_sides: int = 3
     ap_pool: int = 10
@@ -61,6 +64,18 @@ class Settings:
     trade_crystals: bool = True
     after_idpd: str = "onward"
     without: str = "none"
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """Changes that a table may make. With no die of its own it rolls `die_sides`, and None is no limit on uses."""
+
+    idpd_die: tuple[int, ...] | None = None
+    detector_uses: int | None = None
+    glitch_uses: int | None = None
+    shield_uses: int | None = None
+    trader_uses: int | None = None
+    tie_break: str = "tied"
 
 
 @dataclass(frozen=True)
@@ -151,6 +166,7 @@ class Player:
     cell: Cell
     hand: list[Card] = field(default_factory=list)
     has_crystal: bool = False
+    ability_uses: int = 0
     turns: list[int] = field(default_factory=list)
     """The AP spent in each of this player's turns in the current pool."""
 

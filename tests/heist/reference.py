@@ -10,10 +10,13 @@ from tests.heist.pieces import (
     CHARACTERS,
     COMPASS,
     CRYSTAL_CARD,
+    LEAST_BONUS,
+    MOST_BONUS,
     OPPOSITE,
     Barrier,
     Burn,
     Draw,
+    HouseRules,
     Luck,
     Pass,
     Place,
@@ -42,8 +45,8 @@ class Route(NamedTuple):
 
 
 class Heist:
-    def __init__(self, settings, box, luck):
-        self.settings, self.luck = settings, luck
+    def __init__(self, settings, box, luck, house_rules=None):
+        self.settings, self.luck, self.house_rules = settings, luck, house_rules or HouseRules()
         self.start, self.goal = (0, 0), (settings.distance, 0)
         self.grid = {self.start: Tile(box.start_exits), self.goal: Tile(box.goal_exits)}
         self.barrier = None
@@ -157,6 +160,8 @@ class Heist:
 
     def abilities(self):
         character = self.player.character
+        if self.player.ability_uses == getattr(self.house_rules, f"{character}_uses"):
+            return []
         if character == "detector":
             return [Search(card) for card in dict.fromkeys(self.deck) if self.has_room(self.player)]
         if character == "glitch":
@@ -197,6 +202,7 @@ class Heist:
             return
         self.pool -= self.cost(action)
         self.player.turns[-1] += self.cost(action)
+        self.player.ability_uses += isinstance(action, Search | Teleport | Barrier | Trade)
         self.carry_out(action)
         if all(player.cell == self.goal and player.has_crystal for player in self.players):
             self.outcome = "win"
@@ -288,15 +294,29 @@ class Heist:
         most = max(map(self.spent, self.players))
         in_reach = [player for player in self.players if player.cell in routes]
         suspects = [player for player in in_reach if self.spent(player) == most]
+        tied = sum(self.spent(player) == most for player in self.players) > 1
+        if tied and self.house_rules.tie_break == "anyone":
+            suspects = in_reach
         if not suspects and self.settings.no_route == "retarget":
             suspects = in_reach
         # Of equals, `min` keeps the first, which is the lowest seat.
         return min(suspects, key=lambda player: routes[player.cell][:2], default=None)
 
+    @property
+    def faces(self):
+        return self.house_rules.idpd_die or range(1, self.settings.die_sides + 1)
+
+    @property
+    def bonus(self):
+        bonus = self.settings.idpd_bonus
+        if callable(bonus):
+            bonus = bonus(self.pools, self.crystals_collected)
+        return min(max(bonus, LEAST_BONUS), MOST_BONUS)
+
     def chase(self):
         settings = self.settings
-        die = self.luck.roll(settings.die_sides)
-        movement = max(0, die + settings.idpd_bonus + settings.crystal_bonus * self.crystals_collected)
+        die = self.faces[self.luck.roll(len(self.faces)) - 1]
+        movement = total = max(0, die + self.bonus + settings.crystal_bonus * self.crystals_collected)
         self.counts["rolls"] += 1
         self.counts["bonus_rolls"] += self.crystals_collected > 0
 
@@ -314,7 +334,8 @@ class Heist:
             cost = 1
             if self.barred(self.idpd, onward):
                 cost = settings.barrier_strength
-                if movement < cost or (settings.barrier_rule == "natural_roll" and die < cost):
+                force = {"natural_roll": min(die, movement), "total": total}.get(settings.barrier_rule, movement)
+                if force < cost:
                     self.counts["barrier_holds"] += 1
                     return
                 self.barrier = None
