@@ -15,6 +15,7 @@ from simlab.questions.common.metrics import Metric, main_metric, metric_entry, m
 from simlab.questions.common.precision import next_look, read_size, size_options
 from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
+from simlab.questions.common.wrong_way import wrong_way_in_grid
 from simlab.questions.sweep.result import Runs
 from simlab.storage.blocks import InMemory, OnDisk, most_games
 from simlab.storage.manifest import Question
@@ -101,7 +102,9 @@ def _play(question: Question, options: Options) -> Runs:
             "summary": summary_frame(variants, question.varied, tallies, metric),
             **detail_frames(variants, tallies),
         }
-        result = study.finish(Runs, tables)
+        wins, games = (tables["summary"][column].to_numpy() for column in ("wins", "games"))
+        warning = wrong_way_in_grid(variants, question.varied, wins, games)
+        result = study.finish(Runs, tables, [warning] if warning else [])
     if isinstance(store, InMemory):
         result._rows = store.rows
     return result

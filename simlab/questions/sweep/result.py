@@ -82,7 +82,9 @@ class Runs(Result):
 
     def _findings(self) -> list[Finding]:
         layout = Layout(self.summary, self.manifest)
-        return list(sweep_findings(self, layout) if layout.axes else run_findings(self))
+        answer, *rest = sweep_findings(self, layout) if layout.axes else run_findings(self)
+        warnings = super()._findings() if "findings" in self.tables else []  # these take the game to work out
+        return [answer, *warnings, *rest]
 
     def _sections(self) -> list[Section]:
         return sections(self, self._shortfall())
