@@ -29,6 +29,8 @@ USUAL = {
 """Ranges in which games last and abilities get used."""
 KNOBS = {name: s for name, s in GAME.declared.items() if isinstance(s, Knob) and s.kind == "knob"}
 RULINGS = {name: s for name, s in GAME.declared.items() if isinstance(s, Ruling)}
+NOT_IN_REFERENCE = {"idpd_die", "tie_break", *(f"{role}_uses" for role in ROLES)}
+READINGS = {name: [o for o in r.options if o != "total"] for name, r in RULINGS.items() if name not in NOT_IN_REFERENCE}
 
 seeds = st.integers(0, 2**32)
 
@@ -85,7 +87,7 @@ class Case:
 @st.composite
 def cases(draw, policies, most_pools):
     cards = draw(card_sets)
-    given = {name: draw(st.sampled_from(ruling.options)) for name, ruling in RULINGS.items()}
+    given = {name: draw(st.sampled_from(options)) for name, options in READINGS.items()}
     given |= {name: draw(st.integers(low, high)) for name, (low, high) in USUAL.items()}
     given["hand_limit"] = draw(st.integers(1, 6))
     for name in draw(st.lists(st.sampled_from([*USUAL, "hand_limit"]), max_size=3)):

@@ -124,10 +124,10 @@ def test_the_board_as_text():
         "<(START)-[2 @]#[3 DGS]>. <[GOAL]>",
         "    v      v      v         v",
         "Key: [face up]  (turned over)  * crystal  @ IDPD  # barrier  ^>v< loose exit",
-        "D Detector  used 0 AP; holds crossroads, crossroads",
-        "G Glitch    used 0 AP; holds crossroads",
-        "S Shield    used 0 AP; holds crossroads",
-        "T Trader*   used 0 AP; holds crossroads",
+        "D Detector  used 10 AP last pool; holds crossroads, crossroads",
+        "G Glitch    used 0 AP last pool; holds crossroads",
+        "S Shield    used 0 AP last pool; holds crossroads",
+        "T Trader*   used 0 AP last pool; holds crossroads",
     ]
 
 
@@ -139,6 +139,20 @@ def test_the_drawing_puts_things_on_their_tiles():
     tiles = {"START": (0, 0), "2": (1, 0), "3": (2, 0), "4": (2, 1), "GOAL": (4, 0)}
     assert cells == tiles | {"IDPD": (1, 0), "D": (2, 0), "G": (2, 0), "S": (2, 0), "T": (2, 1)}
     assert len(board.findall("circle")) == 3, "a crystal's holder has another shape"
+
+
+def test_the_drawing_shows_the_ap_that_the_idpd_went_by():
+    assert [text.text for text in GAME.draw(chased()).iter("text") if " AP b" in text.text][:2] == [
+        "10 AP before",
+        "0 AP before",
+    ]
+
+
+@pytest.mark.parametrize(("beyond", "side"), [((0, 1), 1), ((0, -1), -1)])
+def test_the_idpds_label_keeps_off_the_barrier(beyond, side):
+    svg = GAME.draw(position([beyond], [beyond] * 4, barrier=(0, beyond)).table.scene())
+    (label,) = (text for text in svg.iter("text") if text.text == "IDPD")
+    assert side * int(label.get("y")) > 20
 
 
 @examples(15)

@@ -113,6 +113,7 @@ def view_of(game):
         "y": [y for _, y in game.grid],
         "exits": [exit_bits(tile.exits) for tile in game.grid.values()],
         "beside": [[number.get(next_to(cell, side), -1) for side in COMPASS] for cell in game.grid],
+        "uses": [game.counts[f"used_{ability}"] for ability in ("search", "teleport", "barrier", "trade")],
         "links": [bits(number[other] for _, other in game.connected(cell)) for cell in game.grid],
     }
 

@@ -4,6 +4,7 @@ from simlab.games.heist import rules
 from simlab.games.heist.cards import CARDS
 from simlab.games.heist.choices import legal
 from simlab.games.heist.drawing import draw
+from simlab.games.heist.labels import LABELS
 from simlab.games.heist.moves import ACTIONS, Move
 from simlab.games.heist.narration import board, narrate
 from simlab.games.heist.policies import POLICIES
@@ -22,6 +23,7 @@ GAME = Game(
     cooperative=True,
     length_unit="pools",
     settings=SETTINGS,
+    labels=LABELS,
     view=View,
     hidden=Hidden,
     rules=Rules,

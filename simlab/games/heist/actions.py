@@ -3,7 +3,7 @@
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import lay
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
-from simlab.games.heist.settings import Targeting
+from simlab.games.heist.settings import UNAFFORDABLE, Role, Targeting
 from simlab.games.heist.state import CRYSTAL_CARD, DX, DY, EVERYONE, GOAL, SEATS, SHAPES, Event, Rules, View
 from simlab.kit import Outcome, finish, inline, tell
 
@@ -12,8 +12,23 @@ def cost_of(rules: Rules, view: View, move: int) -> int:
     """The AP that a move costs the player in turn."""
     if move == Move.PASS:
         return 0
-    is_ability = Move.BARRIER <= move < Move.PLACE or move >= Move.TELEPORT
-    return int(rules.ability_cost[view.role[view.seat]]) if is_ability else 1
+    return int(rules.ability_cost[view.role[view.seat]]) if _is_ability(move) else 1
+
+
+@inline
+def _is_ability(move: int) -> bool:
+    return Move.BARRIER <= move < Move.PLACE or move >= Move.TELEPORT
+
+
+@inline
+def uses_left(rules: Rules, view: View, role: int) -> int:
+    return int(rules.most_uses[role] - view.uses[role])
+
+
+@inline
+def ability_cost(rules: Rules, view: View, role: int) -> int:
+    """The AP for a role's ability as things stand: UNAFFORDABLE if it is switched off or used up."""
+    return int(rules.ability_cost[role]) if uses_left(rules, view, role) else UNAFFORDABLE
 
 
 def act(rules: Rules, view: View, move: int) -> None:
@@ -33,17 +48,21 @@ def act(rules: Rules, view: View, move: int) -> None:
     if move < Move.BARRIER:
         enter(rules, view, seat, view.beside[here, move - Move.STEP])
     elif move < Move.SEARCH:
+        view.uses[Role.SHIELD] += 1
         view.barrier = (1 << here) | (1 << view.beside[here, move - Move.BARRIER])
     elif move < Move.PLACE:
+        view.uses[Role.DETECTOR] += 1
         take_from_deck(rules, view, seat, move - Move.SEARCH)
     elif move < Move.TELEPORT:
         side, exits, crystal = read_place(move)
         _change_hand(view, seat, kind_of(exits, crystal), -1)
         lay(view, view.x[here] + DX[side], view.y[here] + DY[side], exits, crystal)
     elif move < Move.TRADE:
+        view.uses[Role.GLITCH] += 1
         traveller, tile = read_teleport(move)
         enter(rules, view, traveller, tile)
     else:
+        view.uses[Role.TRADER] += 1
         first, first_card, second, second_card = read_trade(move)
         _hand_over(view, first, second, first_card)
         _hand_over(view, second, first, second_card)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from simlab.games.heist.actions import uses_left
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import enterable, fitting_exits, open_sides, region, step_targets
 from simlab.games.heist.moves import CARDS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
@@ -32,7 +33,7 @@ def legal(rules: Rules, view: View, moves: Any) -> None:
     _allow_places(rules, view, moves)
     allow_bits(moves, Move.DRAW, int(can_draw(rules, view, view.seat)))
     role = view.role[view.seat]
-    if view.pool >= rules.ability_cost[role]:
+    if view.pool >= rules.ability_cost[role] and uses_left(rules, view, role):
         if role == Role.DETECTOR:
             _allow_searches(rules, view, moves)
         elif role == Role.GLITCH:

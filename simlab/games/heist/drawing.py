@@ -6,9 +6,11 @@ a picture for every step of a game.
 
 from xml.etree.ElementTree import Element
 
+from simlab.games.heist.bits import has_bit
+from simlab.games.heist.idpd import is_barred
 from simlab.games.heist.moves import SHAPE_OF
-from simlab.games.heist.narration import character, hand_of, members, status, tile_label, told
-from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, START, Event, View
+from simlab.games.heist.narration import ap_used, character, hand_of, members, status, tile_label, told
+from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, START, Event, Side, View
 from simlab.games.svg import INK, WHITE, add, add_path, box, canvas, diamond
 from simlab.kit import Scene
 
@@ -43,7 +45,7 @@ def draw(scene: Scene) -> Element:
     add(svg, "text", f"Deck: {view.deck_size}", x=WIDTH - MARGIN, y=19, text_anchor="end")
     bottom = _draw_board(svg, scene)
     for seat in range(SEATS):
-        _draw_seat(svg, view, seat, bottom + ROW * seat + ROW // 2)
+        _draw_seat(svg, scene, seat, bottom + ROW * seat + ROW // 2)
     _draw_key(svg, bottom + ROW * SEATS + 14)
     svg.set("viewBox", f"0 0 {WIDTH} {bottom + ROW * SEATS + 28}")
     return svg
@@ -57,7 +59,8 @@ def _idpd_line(scene: Scene) -> str:
     die, movement, *_ = rolls[0]
     target = [*told(scene, Event.TARGETED), *told(scene, Event.NO_ROUTE)][-1][0]
     aim = "no route" if target == NONE else f"after the {character(view, target)}"
-    return f"IDPD: roll {die}, movement {movement}, {aim}{', blocked' * bool(told(scene, Event.HELD))}."
+    blocked = ", blocked" if told(scene, Event.HELD) else ""
+    return f"IDPD: roll {die}, movement {movement}, {aim}{blocked}."
 
 
 def _draw_board(svg: Element, scene: Scene) -> int:
@@ -78,7 +81,9 @@ def _draw_board(svg: Element, scene: Scene) -> int:
         (x, y), (other_x, other_y) = (_centre(view, tile) for tile in members(view.barrier))
         _draw_barrier(group, (x + other_x) // 2, (y + other_y) // 2, CELL // 2 - 3, upright=y == other_y)
     if view.idpd != NONE:
-        _draw_idpd(group, *_centre(view, view.idpd))
+        north = view.beside[view.idpd, Side.NORTH]
+        is_barred_to_north = north != NONE and is_barred(view, view.idpd, north)
+        _draw_idpd(group, *_centre(view, view.idpd), label_below=is_barred_to_north)
     for seat, (dx, dy) in enumerate(_CORNERS):
         x, y = _centre(view, view.position[seat])
         _draw_pawn(group, view, seat, x + dx, y + dy)
@@ -87,7 +92,7 @@ def _draw_board(svg: Element, scene: Scene) -> int:
 
 def _draw_tiles(group: Element, view: View) -> None:
     for face_up, ground, road in ((0, TURNED, TURNED_ROAD), (1, WHITE, ROAD)):
-        tiles = {_centre(view, t): view.exits[t] for t in range(view.tiles) if view.face_up >> t & 1 == face_up}
+        tiles = {_centre(view, t): view.exits[t] for t in range(view.tiles) if has_bit(view.face_up, t) == face_up}
         add_path(group, (box(x, y, CELL - 2, CELL - 2) for x, y in tiles), fill=ground, stroke=INK)
         roads = (_roads(x, y, exits, CELL // 2) for (x, y), exits in tiles.items())
         add_path(group, roads, fill="none", stroke=road, stroke_width=13, stroke_linejoin="round")
@@ -119,28 +124,32 @@ def _draw_barrier(group: Element, x: int, y: int, reach: int, upright: bool) -> 
     add_path(group, line, stroke=WARNING, stroke_width=5, stroke_dasharray="6 3")
 
 
-def _draw_idpd(group: Element, x: int, y: int) -> None:
+def _draw_idpd(group: Element, x: int, y: int, label_below: bool) -> None:
+    """Its label lies over an edge of the tile, so it must not be the barrier's."""
+    label_y = y + 27 if label_below else y - 27
     add_path(group, box(x, y, CELL - 8, CELL - 8), fill="none", stroke=POLICE, stroke_width=3)
-    add_path(group, box(x, y - 27, 34, 14), fill=POLICE, stroke=WHITE)
-    add(group, "text", "IDPD", x=x, y=y - 23, fill=WHITE, font_size=11)
+    add_path(group, box(x, label_y, 34, 14), fill=POLICE, stroke=WHITE)
+    add(group, "text", "IDPD", x=x, y=label_y + 4, fill=WHITE, font_size=11)
 
 
 def _draw_pawn(group: Element, view: View, seat: int, x: int, y: int) -> None:
     """A disc, or a diamond for a player who holds a crystal."""
     colours = {"fill": PAWNS[view.role[seat]], "stroke": INK}
-    if view.holders >> seat & 1:
+    if has_bit(view.holders, seat):
         add_path(group, diamond(x, y, 11), **colours)
     else:
         add(group, "circle", cx=x, cy=y, r=8, **colours)
     add(group, "text", character(view, seat)[0], x=x, y=y + 4)
 
 
-def _draw_seat(svg: Element, view: View, seat: int, y: int) -> None:
+def _draw_seat(svg: Element, scene: Scene, seat: int, y: int) -> None:
+    view = scene.view
     if seat == view.seat:
         add_path(svg, box(WIDTH // 2, y, WIDTH - MARGIN, ROW), fill=WHITE, stroke=INK)
     _draw_pawn(add(svg, "g", text_anchor="middle", font_weight="bold"), view, seat, 19, y)
     add(svg, "text", character(view, seat), x=33, y=y + 4)
-    add(svg, "text", f"{view.spent[seat]} AP used", x=140, y=y + 4, font_size=10, text_anchor="end")
+    when = "before" if told(scene, Event.REFILLED) else "used"
+    add(svg, "text", f"{ap_used(scene)[seat]} AP {when}", x=141, y=y + 4, font_size=10, text_anchor="end")
     hand = hand_of(view, seat)
     shown = hand if len(hand) <= MOST_SHOWN else sorted(set(hand))
     cards = list(zip(range(154, WIDTH, CARD + 3), shown, strict=False))

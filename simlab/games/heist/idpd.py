@@ -3,8 +3,9 @@
 from simlab.games.heist.actions import begin_turn, seats_on
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import open_links
-from simlab.games.heist.settings import AfterIdpd, BarrierRule, NoRoute
-from simlab.games.heist.state import GOAL, MOST_TILES, NONE, SEATS, SIDES, Cause, Event, Rules, Tally, View
+from simlab.games.heist.movement import BREAKS_AND_STAYS, HELD, left_after_barrier, movement_for
+from simlab.games.heist.settings import AfterIdpd, NoRoute, TieBreak
+from simlab.games.heist.state import EVERYONE, GOAL, MOST_TILES, NONE, SEATS, SIDES, Cause, Event, Rules, Tally, View
 from simlab.kit import Outcome, Record, blank, clear, drop_lowest, finish, inline, int8, int16, lowest, popcount, tell
 
 
@@ -73,7 +74,8 @@ def plan_hunt(rules: Rules, view: View, hunt: Hunt) -> None:
     for seat in range(SEATS):
         spenders |= (view.spent[seat] == most) << seat
     costs = blank(Costs)
-    hunt.target = _nearest(rules, view, spenders, costs)
+    open_to_all = rules.tie_break == TieBreak.ANYONE and popcount(spenders) > 1
+    hunt.target = _nearest(rules, view, EVERYONE if open_to_all else spenders, costs)
     tell(rules, Event.TARGETED, lowest(spenders) if hunt.target == NONE else hunt.target, most)
     if hunt.target == NONE:
         if rules.no_route == NoRoute.RETARGET:
@@ -103,43 +105,33 @@ def is_barred(view: View, tile: int, other: int) -> bool:
     return bool(view.barrier == ((1 << tile) | (1 << other)))
 
 
-def movement_for(rules: Rules, view: View, die: int) -> int:
-    return int(max(0, die + rules.idpd_bonus + rules.crystal_bonus * popcount(view.holders)))
-
-
-@inline
-def breaks_barrier(rules: Rules, die: int, movement: int) -> bool:
-    """Whether the IDPD, at the barrier with this movement left, gets it down."""
-    shown = die >= rules.barrier_strength or rules.barrier_rule != BarrierRule.NATURAL_ROLL
-    return bool(shown and movement >= rules.barrier_strength)
-
-
 def pursue(rules: Rules, view: View, hunt: Hunt, die: int, tally: Tally) -> None:
     """Move the IDPD along its route, as far as this roll takes it."""
-    movement = movement_for(rules, view, die)
+    movement = left = movement_for(rules, view, die)
     for i in range(hunt.steps):
         here, tile = view.idpd, hunt.route[i]
-        if movement == 0:
+        if left == 0:
             return
-        if not is_barred(view, here, tile):
-            movement -= 1
-        elif breaks_barrier(rules, die, movement):
+        if is_barred(view, here, tile):
+            beyond = left_after_barrier(rules, die, movement, i)
+            if beyond == HELD:
+                tally.barrier_holds += 1
+                tell(rules, Event.HELD, here, tile, left)
+                return
             view.barrier = 0
             tally.barrier_breaks += 1
-            tell(rules, Event.BROKEN, here, tile)
-            movement -= rules.crossing
-            if movement < 0:
+            tell(rules, Event.BROKEN, here, tile, min(left, rules.barrier_strength))
+            if beyond == BREAKS_AND_STAYS:
                 return
+            left = beyond
         else:
-            tally.barrier_holds += 1
-            tell(rules, Event.HELD, here, tile, movement)
-            return
+            left -= 1
         _turn_over(rules, view, here)
         if view.outcome != Outcome.PLAYING:
             return
         view.idpd = tile
         tell(rules, Event.ADVANCED, here, tile)
-    if movement > 0 and hunt.target != NONE:
+    if left > 0 and hunt.target != NONE:
         _lose(rules, view, Cause.CAUGHT, hunt.target)
 
 

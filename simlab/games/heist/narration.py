@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from simlab.games.heist.actions import cost_of
+from simlab.games.heist.actions import cost_of, uses_left
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import opposite
 from simlab.games.heist.cards import kind_name
 from simlab.games.heist.moves import Move, kind_of, read_place, read_teleport, read_trade
-from simlab.games.heist.settings import BarrierRule, Role
+from simlab.games.heist.settings import BarrierRule, Role, TieBreak
 from simlab.games.heist.state import CRYSTAL_CARD, GOAL, KINDS, NONE, SEATS, START, Cause, Event, Side, View
 from simlab.kit import Outcome, Scene
 
@@ -35,6 +35,11 @@ def hand_of(view: View, seat: int) -> list[int]:
 def told(scene: Scene, kind: Event) -> list[tuple[int, ...]]:
     """The numbers of each event of that kind in the step that led to the scene."""
     return [event[1:] for event in scene.events if event[0] == kind]
+
+
+def ap_used(scene: Scene) -> list[int]:
+    """The AP counted against each seat. Just after a pool has run out, they are those that the IDPD went by."""
+    return list(next(iter(told(scene, Event.SPENT)), scene.view.spent))
 
 
 def status(scene: Scene) -> str:
@@ -75,7 +80,7 @@ def narrate(before: Scene | None, move: int | None, after: Scene) -> list[str]:
     if before is None or move is None:
         clauses = [*_setup(after)]
     else:
-        clauses = [*_turn(before, move, after), *_idpd(before, move, after), *_sequel(after)]
+        clauses = [*_turn(before, move, after), *_idpd(before, after), *_sequel(after)]
     return [f"{clause[0].upper()}{clause[1:]}." for clause in clauses]
 
 
@@ -99,6 +104,9 @@ def _turn(before: Scene, move: int, after: Scene) -> Iterator[str]:
         return
     cost = cost_of(before.rules, view, move)
     yield f"{_who(view, view.seat)} {_action(view, move, after)} ({cost} AP, {view.pool - cost} left)"
+    role = view.role[view.seat]
+    if uses_left(before.rules, view, role) and not uses_left(after.rules, after.view, role):
+        yield f"that was {_who(view, view.seat)}'s last use of the ability"
     for seat, tile, *_ in told(after, Event.COLLECTED):
         yield f"{_who(view, seat)} collects the crystal on {_tile(tile)} ({after.view.holders.bit_count()} of {SEATS})"
 
@@ -130,7 +138,7 @@ def _action(view: View, move: int, after: Scene) -> str:
     return f"trades {_card(first_card)} from {_who(view, first)} for {_card(second_card)} from {_who(view, second)}"
 
 
-def _idpd(before: Scene, move: int, after: Scene) -> Iterator[str]:
+def _idpd(before: Scene, after: Scene) -> Iterator[str]:
     view = after.view
     for kind, first, second, third, _ in after.events:
         if kind == Event.ENTERED:
@@ -138,15 +146,14 @@ def _idpd(before: Scene, move: int, after: Scene) -> Iterator[str]:
         elif kind == Event.ROLLED:
             yield f"the pool is empty, and the IDPD {_roll(after, first, second)}"
         elif kind == Event.TARGETED:
-            yield f"it targets {_who(view, first)}, {_why_targeted(before, move, after, second)}"
+            yield f"it targets {_who(view, first)}, {_why_targeted(after, second)}"
         elif kind == Event.NO_ROUTE:
             instead = "stands still" if first == NONE else f"goes for {_who(view, first)}, the nearest in reach"
             yield f"it has no route there, so it {instead}"
         elif kind == Event.HELD:
             yield f"the barrier between {_tile(first)} and {_tile(second)} holds: {_why_held(after, third)}"
         elif kind == Event.BROKEN:
-            strength = after.rules.barrier_strength
-            yield f"it spends {strength} movement to break the barrier between {_tile(first)} and {_tile(second)}"
+            yield f"it spends {third} movement to break the barrier between {_tile(first)} and {_tile(second)}"
         elif kind == Event.ADVANCED:
             turning = f", and turns over {_tile(first)}" if has_bit(before.view.face_up, first) else ""
             yield f"it moves to {_tile(second)}{turning}"
@@ -156,23 +163,28 @@ def _idpd(before: Scene, move: int, after: Scene) -> Iterator[str]:
 
 def _roll(scene: Scene, die: int, movement: int) -> str:
     rules, crystals = scene.rules, scene.view.holders.bit_count()
-    extras = [f"{rules.idpd_bonus:+} as its bonus"] if rules.idpd_bonus else []
+    pool = scene.view.length - len(told(scene, Event.REFILLED))
+    bonus = rules.idpd_bonus_table[pool, crystals]
+    extras = [f"{bonus:+} as its bonus"] if bonus else []
     if crystals and rules.crystal_bonus:
         extras.append(f"{crystals * rules.crystal_bonus:+} for {_count(crystals, 'crystal')}")
     return f"rolls {die}" + (f", with {_listed(extras)}: {movement} movement" if extras else "")
 
 
-def _why_targeted(before: Scene, move: int, after: Scene, most: int) -> str:
-    spent = list(before.view.spent)
-    spent[before.view.seat] += cost_of(before.rules, before.view, move)
-    if spent.count(most) == 1:
+def _why_targeted(scene: Scene, most: int) -> str:
+    tied = ap_used(scene).count(most)
+    if tied == 1:
         return f"who used the most AP ({most})"
-    rank = "one" if told(after, Event.NO_ROUTE) else "the nearest"
-    return f"{rank} of the {spent.count(most)} players who used the most AP ({most} each)"
+    has_route = not told(scene, Event.NO_ROUTE)
+    if has_route and scene.rules.tie_break == TieBreak.ANYONE:
+        return f"the nearest of all, as {tied} players tie for the most AP ({most} each)"
+    return f"{'the nearest' if has_route else 'one'} of the {tied} players who used the most AP ({most} each)"
 
 
 def _why_held(scene: Scene, movement: int) -> str:
-    strength, die = scene.rules.barrier_strength, told(scene, Event.ROLLED)[0][0]
+    strength, (die, total, *_) = scene.rules.barrier_strength, told(scene, Event.ROLLED)[0]
+    if scene.rules.barrier_rule == BarrierRule.TOTAL:
+        return f"getting past takes a total of {strength}, and the IDPD has {total}"
     if scene.rules.barrier_rule == BarrierRule.NATURAL_ROLL and die < strength:
         return f"the die itself has to show {strength} or more"
     return f"breaking it takes {strength} movement, and the IDPD has {movement}"
@@ -202,15 +214,17 @@ def _sequel(scene: Scene) -> Iterator[str]:
 def board(scene: Scene) -> str:
     view = scene.view
     outside = ", IDPD outside" if view.idpd == NONE else ""
-    hands = [_hand_line(view, seat) for seat in range(SEATS)]
+    hands = [_hand_line(scene, seat) for seat in range(SEATS)]
     lines = [f"{status(scene)}; {_count(view.deck_size, 'card')} in the deck{outside}", *_map(view), _KEY, *hands]
     return "\n".join(line.rstrip() for line in lines)
 
 
-def _hand_line(view: View, seat: int) -> str:
+def _hand_line(scene: Scene, seat: int) -> str:
+    view = scene.view
+    when = " last pool" if told(scene, Event.REFILLED) else ""
     name, crystal = character(view, seat), "*" if has_bit(view.holders, seat) else ""
     cards = ", ".join(map(kind_name, hand_of(view, seat))) or "no tiles"
-    return f"{name[0]} {name + crystal:<9} used {view.spent[seat]} AP; holds {cards}"
+    return f"{name[0]} {name + crystal:<9} used {ap_used(scene)[seat]} AP{when}; holds {cards}"
 
 
 def _map(view: View) -> list[str]:

@@ -5,12 +5,14 @@ from typing import Any
 
 from simlab.games.heist.cards import Deck
 from simlab.games.heist.policies.pace import price_tiles
-from simlab.games.heist.settings import MOST_AP, ROLES, SEATING, BarrierRule, Optional
+from simlab.games.heist.settings import MOST_AP, MOST_POOLS, ROLES, SEATING, UNAFFORDABLE, BarrierRule, Optional
 from simlab.games.heist.state import SEATS, Rules
-from simlab.kit import SimlabError
+from simlab.kit import Limit, SimlabError
 
 _ABILITIES = (Optional.SEARCH, Optional.TELEPORT, Optional.BARRIER, Optional.TRADE)
 """In the order of `Role`."""
+_NO_LIMIT = MOST_AP * MOST_POOLS
+"""As many uses as the longest game has AP."""
 
 
 def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
@@ -19,11 +21,17 @@ def prepare(rules: Rules, settings: Mapping[str, Any], deck: Deck) -> None:
     rules.copies = deck.copies
     rules.start_exits, rules.goal_exits = deck.start_exits, deck.goal_exits
     rules.crossing = rules.barrier_strength + (rules.barrier_rule == BarrierRule.BREAK_THEN_STEP)
-    rules.ability_cost = [
-        MOST_AP + 1 if rules.without & ability else settings[f"{role}_cost"]
-        for role, ability in zip(ROLES, _ABILITIES, strict=True)
-    ]
+    _limit_abilities(rules, settings)
     price_tiles(rules)
+
+
+def _limit_abilities(rules: Rules, settings: Mapping[str, Any]) -> None:
+    costs, limits = [], []
+    for role, ability in zip(ROLES, _ABILITIES, strict=True):
+        uses = 0 if rules.without & ability else settings[f"{role}_uses"]
+        costs.append(settings[f"{role}_cost"] if uses else UNAFFORDABLE)
+        limits.append(_NO_LIMIT if uses == Limit.NONE else uses)
+    rules.ability_cost, rules.most_uses = costs, limits
 
 
 def _check_hands(rules: Rules, deck: Deck) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 from simlab.games.heist.actions import act, take_from_deck
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import lay, region
-from simlab.games.heist.idpd import Hunt, movement_for, plan_hunt, pursue, refill
+from simlab.games.heist.idpd import Hunt, plan_hunt, pursue, refill
+from simlab.games.heist.movement import movement_for
 from simlab.games.heist.moves import Move, read_teleport
 from simlab.games.heist.state import GOAL, KINDS, NONE, SEATS, SHAPES, START, Event, Hidden, Rules, View
-from simlab.kit import Outcome, Stream, blank, clear, copy, finish, inline, popcount, roll, shuffle, tell
+from simlab.kit import Outcome, Stream, blank, clear, copy, finish, inline, popcount, roll_die, shuffle, tell
 
 MEASURES = {
     "opening_crystals": "Crystal tiles in the opening hands.",
@@ -77,6 +78,7 @@ def step(rules: Rules, view: View, hidden: Hidden, move: int) -> None:
 
 
 def _end_pool(rules: Rules, view: View, hidden: Hidden) -> None:
+    tell(rules, Event.SPENT, view.spent[0], view.spent[1], view.spent[2], view.spent[3])
     if view.idpd == NONE:
         view.idpd = START
         tell(rules, Event.ENTERED)
@@ -91,7 +93,7 @@ def _end_pool(rules: Rules, view: View, hidden: Hidden) -> None:
 
 
 def _roll_and_hunt(rules: Rules, view: View, hidden: Hidden) -> None:
-    die, hunt, tally = roll(hidden.die, rules.die_sides), blank(Hunt), hidden.tally
+    die, hunt, tally = roll_die(hidden.die, rules.idpd_die), blank(Hunt), hidden.tally
     tell(rules, Event.ROLLED, die, movement_for(rules, view, die))
     plan_hunt(rules, view, hunt)
     tally.rolls += 1

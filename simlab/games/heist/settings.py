@@ -2,12 +2,14 @@
 
 from enum import IntEnum
 
-from simlab.kit import Knob, Names, Ruling, Switches
+from simlab.kit import Die, Knob, Limit, Names, Quantity, Ruling, Switches
 
 MOST_AP = 40
+UNAFFORDABLE = MOST_AP + 1
 MOST_POOLS = 1000
 MOST_DISTANCE = 30
 MOST_SIDES = 20
+CRYSTALS = 4
 
 
 class Role(IntEnum):
@@ -37,6 +39,11 @@ class Targeting(IntEnum):
     LAST_TURN = 1
 
 
+class TieBreak(IntEnum):
+    TIED = 0
+    ANYONE = 1
+
+
 class NoRoute(IntEnum):
     RETARGET = 0
     HOLD = 1
@@ -46,6 +53,7 @@ class BarrierRule(IntEnum):
     CROSS = 0
     BREAK_THEN_STEP = 1
     NATURAL_ROLL = 2
+    TOTAL = 3
 
 
 class HolderOnCrystal(IntEnum):
@@ -65,35 +73,71 @@ class AfterIdpd(IntEnum):
 
 ROLES = tuple(role.name.lower() for role in Role)
 SEATING = Names("seating", ROLES, "The four characters in playing order; the first starts.", default=ROLES)
+_IN_PLAY = (
+    Quantity(
+        "pool", 1, "max_pools", "The number of the pool, from 1, which is `view.length`.", lambda view: view.length
+    ),
+    Quantity("crystals", 0, CRYSTALS, "The crystals collected.", lambda view: view.holders.bit_count()),
+)
 
 SETTINGS = (
     Knob("distance", 7, 1, MOST_DISTANCE, "Moves from START to GOAL in a straight line."),
-    Knob("idpd_bonus", 0, -20, 20, "Added to each of the IDPD's rolls. Its movement is never below 0."),
-    Knob("crystal_bonus", 1, 0, 10, "Added to each of the IDPD's rolls for each crystal collected."),
-    Knob("die_sides", 3, 1, MOST_SIDES, "The sides of the IDPD's die."),
-    Knob("ap_pool", 10, 1, MOST_AP, "The action points (AP) that the team shares between two moves of the IDPD."),
+    Knob(
+        "idpd_bonus",
+        0,
+        -20,
+        20,
+        "Added to each of the IDPD's rolls. Its movement is never below 0.",
+        easier="lower",
+        in_play=_IN_PLAY,
+    ),
+    Knob("crystal_bonus", 1, 0, 10, "Added to each of the IDPD's rolls for each crystal collected.", easier="lower"),
+    Knob("die_sides", 3, 1, MOST_SIDES, "The sides of the IDPD's die.", easier="lower"),
+    Die(
+        "idpd_die",
+        lambda settings: f"d{settings['die_sides']}",
+        "The IDPD's die. Unless set, a plain one with `die_sides` sides.",
+        low=-20,
+        high=40,
+        easier="lower",
+        replaces="die_sides",
+    ),
+    Knob(
+        "ap_pool",
+        10,
+        1,
+        MOST_AP,
+        "The action points (AP) that the team shares between two moves of the IDPD.",
+        easier="higher",
+    ),
     Knob("starting_hand", 3, 0, 15, "The tiles dealt to each player."),
-    Knob("hand_limit", 5, 1, 30, "The most tiles that a player may hold."),
-    Knob("barrier_strength", 3, 1, 30, "The movement that the IDPD needs to get through the barrier."),
-    Knob("detector_cost", 5, 1, MOST_AP, "The AP for the Detector's search of the deck."),
-    Knob("glitch_cost", 7, 1, MOST_AP, "The AP for the Glitch's teleport."),
-    Knob("shield_cost", 5, 1, MOST_AP, "The AP for the Shield's barrier."),
-    Knob("trader_cost", 2, 1, MOST_AP, "The AP for the Trader's trade."),
+    Knob("hand_limit", 5, 1, 30, "The most tiles that a player may hold.", easier="higher"),
+    Knob("barrier_strength", 3, 1, 30, "The movement that the IDPD needs to get through the barrier.", easier="higher"),
+    Knob("detector_cost", 5, 1, MOST_AP, "The AP for the Detector's search of the deck.", easier="lower"),
+    Knob("glitch_cost", 7, 1, MOST_AP, "The AP for the Glitch's teleport.", easier="lower"),
+    Knob("shield_cost", 5, 1, MOST_AP, "The AP for the Shield's barrier.", easier="lower"),
+    Knob("trader_cost", 2, 1, MOST_AP, "The AP for the Trader's trade.", easier="lower"),
+    Limit("detector_uses", "How many times in a game the Detector may search.", easier="higher"),
+    Limit("glitch_uses", "How many times in a game the Glitch may teleport.", easier="higher"),
+    Limit("shield_uses", "How many times in a game the Shield may raise the barrier.", easier="higher"),
+    Limit("trader_uses", "How many times in a game the Trader may trade.", easier="higher"),
     SEATING,
-    Knob("max_pools", 60, 1, MOST_POOLS, "A game still going after this many pools is a timeout."),
+    Knob("max_pools", 60, 1, MOST_POOLS, "A game still going after this many pools is a timeout.", easier="higher"),
     Ruling("edge_match", EdgeMatch, "A new tile connects to its placer's tile, or also matches every neighbour."),
     Ruling("targeting", Targeting, "The IDPD hunts who spent most over the pool, or in their latest turn of it."),
+    Ruling("tie_break", TieBreak, "On a tie in AP, the IDPD hunts the nearest of those tied, or the nearest of all."),
     Ruling("no_route", NoRoute, "With no route to its target, the IDPD takes the nearest player, or stands still."),
     Ruling(
         "barrier_rule",
         BarrierRule,
-        "Crossing the barrier costs its strength; or that to break it and 1 to step; or the die alone must show it.",
+        "Crossing the barrier costs its strength; or that to break it and 1 to step; or the die alone must show it; "
+        "or a whole movement of that much gets past, whatever was walked first.",
     ),
     Ruling("barrier_blocks_players", (False, True), "Whether the barrier stops players too."),
     Ruling("holder_on_crystal", HolderOnCrystal, "A crystal's holder leaves a second one lying, or may not enter."),
     Ruling("glitch_reach", GlitchReach, "A teleport lands on any face-up tile, or only on one with a route to it."),
     Ruling("trade_crystals", (True, False), "Whether the Trader may trade crystal cards."),
     Ruling("after_idpd", AfterIdpd, "After the IDPD, the seat after the last player goes, or the seat before."),
-    Switches("without", [action.name.lower() for action in Optional], "Actions that no one may take."),
+    Switches("without", [action.name.lower() for action in Optional], "Actions that no one may take.", optional=True),
     Knob("search_budget", 2000, 100, 30_000, "The positions that `expert` tries for each plan.", policy=True),
 )

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from simlab import kit
+from simlab.games.heist.settings import CRYSTALS, MOST_POOLS
 from simlab.kit import flag, float64, int8, int16, int32, int64
 
 SEATS = 4
@@ -66,20 +67,21 @@ class Event(IntEnum):
     TARGETED = 5  # seat, the AP counted against that seat
     NO_ROUTE = 6  # the seat that it hunts instead, or NONE if it stands still
     HELD = 7  # the IDPD's tile, the tile beyond the barrier, movement left
-    BROKEN = 8  # the IDPD's tile, the tile beyond the barrier
+    BROKEN = 8  # the IDPD's tile, the tile beyond the barrier, the movement spent on it
     TURNED = 9  # tile
     ADVANCED = 10  # from tile, to tile
     LOST = 11  # cause, tile, the lowest seat lost there (the target if caught) or NONE
     REFILLED = 12  # the new pool's number, the seat that starts it
+    SPENT = 13  # as a pool runs out, the AP counted against each of the four seats
 
 
 class Rules(kit.Rules):
     """The settings, under their own names, and the cards."""
 
     distance = int64()
-    idpd_bonus = int64()
+    idpd_bonus = int64(doc="The setting, unless it is a formula that changes in play: see `idpd_bonus_table`.")
     crystal_bonus = int64()
-    die_sides = int64()
+    die_sides = int64(doc="The setting, which has no say if `idpd_die` is set.")
     ap_pool = int64()
     starting_hand = int64()
     hand_limit = int64()
@@ -88,9 +90,14 @@ class Rules(kit.Rules):
     glitch_cost = int64()
     shield_cost = int64()
     trader_cost = int64()
+    detector_uses = int64()
+    glitch_uses = int64()
+    shield_uses = int64()
+    trader_uses = int64()
     max_pools = int64()
     edge_match = int64()
     targeting = int64()
+    tie_break = int64()
     no_route = int64()
     barrier_rule = int64()
     barrier_blocks_players = flag()
@@ -107,9 +114,13 @@ class Rules(kit.Rules):
     start_exits = int8(doc="The exits of START.")
     goal_exits = int8(doc="The exits of GOAL.")
     ability_cost = int8(SEATS, doc="The AP for each `Role`'s ability; more than any pool holds if it is switched off.")
+    most_uses = int32(SEATS, doc="How often in a game each `Role` may use its ability.")
     crossing = int64(doc="The movement that takes the IDPD through the barrier and onto the tile beyond.")
     run_worth = float64(SEATS + 1, doc="By crystals held: the AP that the team gets while the IDPD gains one tile.")
     tile_worth = float64(SEATS + 1, doc="The same with barriers at their best, less their cost. Both are for the bots.")
+    bonus_varies = flag(doc="Whether the bonus changes from pool to pool. Those two are then for the first roll alone.")
+    idpd_die = kit.nested(kit.Faces, doc="The IDPD's die, whichever setting gave it.")
+    idpd_bonus_table = int8(MOST_POOLS + 1, CRYSTALS + 1, doc="`idpd_bonus`, by the pool's number and crystals held.")
 
 
 class View(kit.View):
@@ -140,6 +151,7 @@ class View(kit.View):
     exits = int8(MOST_TILES, doc="Each tile's exits as laid: 1 north, 2 east, 4 south, 8 west.")
     beside = int8(MOST_TILES, SIDES, doc="For each tile on the table, the tile on each `Side` of it, or -1.")
     links = int64(MOST_TILES, doc="For each tile, a bit for each tile that it connects to, face up or not.")
+    uses = int32(SEATS, doc="How often each `Role` has used its ability.")
 
 
 class Tally(kit.Record):

@@ -6,8 +6,10 @@ will buy are weighed against the work left. The weights were fitted by self-play
 
 from math import sqrt
 
+from simlab.games.heist.actions import ability_cost, uses_left
 from simlab.games.heist.bits import has_bit
-from simlab.games.heist.policies.pace import NO_BARRIER, bonus_with, stalling_pays, tiles_gained
+from simlab.games.heist.movement import movement_with
+from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, tile_worths, tiles_gained
 from simlab.games.heist.policies.road import Road
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import SEATS, SHAPES, Rules, Shape, View
@@ -45,7 +47,12 @@ class Chase(Record):
     shield = int64(doc="The Shield's seat.")
     first = int64(doc="The seat that spends next.")
     free_pass = flag(doc="Whether that seat may pass without spending.")
-    crystals = int64(doc="The crystals that will add to the next roll.")
+    bonus = int64(doc="What is added to the next roll.")
+    run_worth = float64(doc="The AP that the team gets while the IDPD gains one tile.")
+    tile_worth = float64(doc="The same with barriers.")
+    barriers = int64(doc="How many more the Shield may raise.")
+    barrier_cost = int64()
+    teleport_cost = int64()
     ap = int64(doc="The AP to spend before that roll.")
     escaping = flag(doc="Whether the runners wait to be teleported, rather than run for GOAL.")
     work = float64(doc="The AP that a run for GOAL takes to win.")
@@ -75,13 +82,22 @@ def measure_chase(view: View, road: Road, chase: Chase, tip: int, runners: int) 
             chase.gap = chase.paved - max(steps_between(road, one, tip), steps_between(road, other, tip))
 
 
+def set_pace(rules: Rules, view: View, chase: Chase, crystals: int) -> None:
+    """Note how fast the IDPD will be with that many crystals held, and what the team has to meet it with."""
+    chase.bonus = next_bonus(rules, view, crystals)
+    chase.run_worth, chase.tile_worth = tile_worths(rules, view, crystals)
+    chase.barriers, chase.barrier_cost = uses_left(rules, view, Role.SHIELD), ability_cost(rules, view, Role.SHIELD)
+    chase.teleport_cost = ability_cost(rules, view, Role.GLITCH)
+
+
 def win_chance(rules: Rules, chase: Chase) -> float:
     """The chance of a win with the best of the formations: the barrier where it is, or anywhere near the Shield."""
-    bonus, cost = bonus_with(rules, chase.crystals), rules.ability_cost[Role.SHIELD]
+    bonus, cost = chase.bonus, chase.barrier_cost
     best = _formation_value(rules, chase, bonus, chase.gap, 0)
     if has_bit(chase.runners, chase.shield) and cost <= chase.ap:
         behind = chase.lead[chase.shield] - 1
-        for gap in range(max(0, behind - 1), min(rules.die_sides + bonus, chase.end, behind + 3)):
+        farthest = movement_with(bonus, rules.idpd_die.value[rules.idpd_die.count - 1])
+        for gap in range(max(0, behind - 1), min(farthest, chase.end, behind + 3)):
             if gap != chase.gap:
                 best = max(best, _formation_value(rules, chase, bonus, gap, cost + 2 * max(0, behind - gap)))
     return best
@@ -89,8 +105,10 @@ def win_chance(rules: Rules, chase: Chase) -> float:
 
 def _formation_value(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_cost: int) -> float:
     """End the pool with the barrier `gap` steps from the IDPD, and safe from as high a roll as the AP allow."""
-    for die in range(rules.die_sides, 0, -1):
-        lead = max(tiles_gained(rules, bonus, die, gap), gap + 1 if barrier_cost or die + bonus > gap else 0)
+    die = rules.idpd_die
+    for top in range(die.count - 1, -1, -1):
+        meets_barrier = barrier_cost or movement_with(bonus, die.value[top]) > gap
+        lead = max(tiles_gained(rules, bonus, die.value[top], gap), gap + 1 if meets_barrier else 0)
         required, waste = _required_ap(chase, lead, barrier_cost)
         left = chase.ap - required - waste
         if lead <= chase.end and left >= 0:
@@ -98,10 +116,11 @@ def _formation_value(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_c
             useful += left * (_SPARE_AP_WAITING if chase.escaping else _SPARE_AP_RUNNING)
             overtaken = _OVERTAKEN if _next_step(rules, chase, lead) > rules.ap_pool + left else 1.0
             total = 0.0
-            for face in range(1, die + 1):
-                gain = tiles_gained(rules, bonus, face, gap)
-                total += _after_roll(rules, chase, useful, gain, gap) * (overtaken if gain == lead else 1.0)
-            return total / rules.die_sides
+            for face in range(top + 1):
+                gain = tiles_gained(rules, bonus, die.value[face], gap)
+                value = _after_roll(rules, chase, useful, gain, gap) * (overtaken if gain == lead else 1.0)
+                total += die.weight[face] * value
+            return total / die.ways
     return 0.0
 
 
@@ -123,17 +142,17 @@ def _required_ap(chase: Chase, lead: int, barrier_cost: int) -> tuple[int, int]:
 @inline
 def _next_step(rules: Rules, chase: Chase, lead: int) -> int:
     """The AP for a step and a new barrier in the next pool, should the IDPD land on a team with this lead."""
-    if chase.paved > lead or lead == chase.end or not stalling_pays(rules, chase.crystals):
+    if chase.paved > lead or lead == chase.end or chase.tile_worth <= chase.run_worth:
         return 0
     must_draw = chase.all_tiles - (lead - chase.paved) < popcount(chase.runners)
-    return int(SEATS + 1 + must_draw + rules.ability_cost[Role.SHIELD])
+    return int(SEATS + 1 + must_draw + chase.barrier_cost)
 
 
 @inline
 def _after_roll(rules: Rules, chase: Chase, useful: float, gain: int, gap: int) -> float:
     """The chance of a win once `useful` AP of work are done, and the IDPD has gained `gain` tiles."""
-    tile, plain_tile = rules.tile_worth[chase.crystals], rules.run_worth[chase.crystals]
-    barrier = min(rules.ability_cost[Role.SHIELD], tile - plain_tile + 0.5) * 0.9 if gain <= gap < NO_BARRIER else 0.0
+    tile, plain_tile = chase.tile_worth, chase.run_worth
+    barrier = min(chase.barrier_cost, tile - plain_tile + 0.5) * 0.9 if gain <= gap < NO_BARRIER else 0.0
     if chase.escaping:
         return _escape_chance(rules, chase, useful + barrier, gain)
     time = max(0, chase.end - gain - chase.margin) * tile * _ROAD_YIELD + barrier + _TIME_IN_HAND
@@ -148,11 +167,11 @@ def _escape_chance(rules: Rules, chase: Chase, saved: float, gain: int) -> float
     runners = popcount(chase.runners)
     step = runners + 1
     has_shield = has_bit(chase.runners, chase.shield)
-    tile = rules.tile_worth[chase.crystals] if has_shield else rules.run_worth[chase.crystals]
+    tile = chase.tile_worth if has_shield else chase.run_worth
     saved += min(chase.paved, _USEFUL_LEAD + 1) - gain * step
     for seat in range(SEATS):
         saved += min(chase.lead[seat], _USEFUL_LEAD) * has_bit(chase.runners, seat)
-    surplus = _ESCAPE_START + saved + _ESCAPE_TILES * (tile - step) - runners * rules.ability_cost[Role.GLITCH]
+    surplus = _ESCAPE_START + saved + _ESCAPE_TILES * (tile - step) - runners * chase.teleport_cost
     tiles_short = max(0, 2 * (runners - 1) - chase.all_tiles)
     return _sigmoid(surplus / _ESCAPE_SPREAD) * (1 - _RISK_A_RUNNER * runners - _RISK_A_TILE_SHORT * tiles_short)
 

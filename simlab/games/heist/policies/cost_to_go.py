@@ -1,5 +1,6 @@
 """The heuristic cost to go: the AP that a win still takes, by where crystal tiles can lie and who fetches which."""
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import linked_to, open_sides
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, path_of
@@ -27,7 +28,7 @@ def ap_to_win(rules: Rules, view: View, road: Road) -> int:
     work = road.unpaved + detours(view, road)
     for seat in range(SEATS):
         distance = distance_of(view, road, seat)
-        work += distance if distance < NO_ROAD else 2 * rules.ability_cost[Role.GLITCH] + rules.distance
+        work += distance if distance < NO_ROAD else 2 * ability_cost(rules, view, Role.GLITCH) + rules.distance
     to_lay = crystals_to_lay(view, road)
     if to_lay:
         work += (1 + SIDE_TRIP) * to_lay + overflow_steps(view, road, to_lay) + _fetching_cost(rules, view, road)
@@ -40,10 +41,10 @@ def _fetching_cost(rules: Rules, view: View, road: Road) -> int:
         return 0
     # Most drawn tiles have to be laid to make room, so a draw counts double.
     by_drawing = 2 * (view.deck_size + 1) // (view.deck_crystals + 1)
-    searching, room = rules.ability_cost[Role.DETECTOR] <= min(by_drawing, rules.ap_pool), 0
+    searching, room = ability_cost(rules, view, Role.DETECTOR) <= min(by_drawing, rules.ap_pool), 0
     for seat in range(SEATS):
         room += rules.hand_limit - view.hand_size[seat] if not searching or view.role[seat] == Role.DETECTOR else 0
-    return int(missing * (rules.ability_cost[Role.DETECTOR] if searching else by_drawing) + (room == 0))
+    return int(missing * (ability_cost(rules, view, Role.DETECTOR) if searching else by_drawing) + (room == 0))
 
 
 def overflow_steps(view: View, road: Road, to_lay: int) -> int:

@@ -4,10 +4,11 @@ One is the run for GOAL. The other, where the rules leave it open, is the escape
 no road reaches, and the crystals are gathered there at leisure.
 """
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import open_sides, region
 from simlab.games.heist.idpd import Hunt, is_barred, plan_hunt, pursue, refill
-from simlab.games.heist.policies.chase import Chase, measure_chase, steps_between, win_chance
+from simlab.games.heist.policies.chase import Chase, measure_chase, set_pace, steps_between, win_chance
 from simlab.games.heist.policies.cost_to_go import (
     SIDE_TRIP,
     ap_to_win,
@@ -18,6 +19,7 @@ from simlab.games.heist.policies.cost_to_go import (
     idle_turns,
     overflow_steps,
 )
+from simlab.games.heist.policies.pace import next_bonus
 from simlab.games.heist.policies.plan import Line
 from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
 from simlab.games.heist.policies.skilled import finds_win
@@ -49,16 +51,17 @@ def evaluate_empty_pool(rules: Rules, view: View, expected_crystals: float) -> f
         return _evaluate_next_pool(rules, state, expected_crystals)
     plan_hunt(rules, view, hunt)
     total, value, last_tile, last_barrier = 0.0, 0.0, NONE, 0
-    for die in range(1, rules.die_sides + 1):
+    die = rules.idpd_die
+    for face in range(die.count):
         copy(state, view)
-        pursue(rules, state, hunt, die, tally)
+        pursue(rules, state, hunt, die.value[face], tally)
         if state.outcome != Outcome.PLAYING:
             break
         if state.idpd != last_tile or state.barrier != last_barrier:
             last_tile, last_barrier = state.idpd, state.barrier
             value = _evaluate_next_pool(rules, state, expected_crystals)
-        total += value
-    return total / rules.die_sides
+        total += die.weight[face] * value
+    return float(total / die.ways)
 
 
 def _evaluate_next_pool(rules: Rules, state: View, expected_crystals: float) -> float:
@@ -90,13 +93,13 @@ def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float) -> 
     missing = crystals_to_fetch(view, road)
     stranded = max(0, missing - view.deck_crystals)
     work = ap_to_win(rules, view, road) - min(expected_crystals, missing) * _AP_A_LUCKY_DRAW
-    work += 3 * rules.ability_cost[Role.GLITCH] * stranded
+    work += 3 * ability_cost(rules, view, Role.GLITCH) * stranded
     if road.idpd_distance == NO_ROAD:
         return 1 - SAFE_AP_COST * (work + 1) if _seats_in(view, road.goal_region) == EVERYONE else 1e-3 / (work + 1)
     chase = blank(Chase)
     chase.shield, chase.first, chase.free_pass = seat_of(view, Role.SHIELD), view.seat, view.acted
     value = 0.0
-    if road.unpaved and _allows_escape(rules):
+    if road.unpaved and _allows_escape(rules, view):
         value = _evaluate_escape(rules, view, road, chase) - SAFE_AP_COST * work
         value *= _CRYSTAL_LEFT_BEHIND ** popcount(view.crystals & ~road.goal_region)
     if value < _GOOD_ENOUGH:
@@ -104,8 +107,8 @@ def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float) -> 
     return float(value * _CRYSTAL_STRANDED**stranded)
 
 
-def _allows_escape(rules: Rules) -> bool:
-    return bool(rules.glitch_reach == GlitchReach.ANY and rules.ability_cost[Role.GLITCH] <= rules.ap_pool)
+def _allows_escape(rules: Rules, view: View) -> bool:
+    return bool(rules.glitch_reach == GlitchReach.ANY and ability_cost(rules, view, Role.GLITCH) <= rules.ap_pool)
 
 
 def least_trusted_value(rules: Rules, view: View) -> float:
@@ -113,7 +116,7 @@ def least_trusted_value(rules: Rules, view: View) -> float:
 
     With hardly any room at GOAL, a run ends in several pools of collecting, which `win_chance` judges badly.
     """
-    is_run = not _allows_escape(rules) or has_bit(region(view, GOAL, -1), START)
+    is_run = not _allows_escape(rules, view) or has_bit(region(view, GOAL, -1), START)
     return _WIN_UNPLAYED if is_run and popcount(view.exits[GOAL]) <= 2 else 0.0
 
 
@@ -133,11 +136,13 @@ def _evaluate_run(rules: Rules, view: View, road: Road, chase: Chase, work: floa
         return float(_WIN_UNPLAYED - _RISKY_AP_COST * chase.work / 4)
     to_lay = crystals_to_lay(view, road)
     collecting = detours(view, road) + SIDE_TRIP * to_lay + overflow_steps(view, road, to_lay)
-    overflow = min(3.0, max(0, collecting - rules.ap_pool) / SIDE_TRIP) * (rules.crystal_bonus > 0)
+    overflow = min(3.0, max(0, collecting - rules.ap_pool) / SIDE_TRIP) * (
+        next_bonus(rules, view, SEATS) > next_bonus(rules, view, 0)
+    )
     # The distance from GOAL at which the farthest crystal's path leaves the road.
     junction = popcount(crystal_paths(view, road) & road.idpd_path) - 1
     chase.margin = max(overflow, 1.5 * (min(junction, _LAST_JUNCTIONS) - 1))
-    chase.crystals = min(SEATS, popcount(view.holders) + _early_crystals(view, road))
+    set_pace(rules, view, chase, min(SEATS, popcount(view.holders) + _early_crystals(view, road)))
     return win_chance(rules, chase) * (1 if on_road == EVERYONE else _PLAYER_CUT_OFF) / (1 + _RISKY_AP_COST * work)
 
 
@@ -164,9 +169,9 @@ def _evaluate_escape(rules: Rules, view: View, road: Road, chase: Chase) -> floa
         return 1 - _TELEPORT_AWAITED * popcount(runners)
     measure_chase(view, road, chase, _farthest_open_tile(view, road, runners), runners)
     chase.escaping, chase.end, chase.ap = True, NO_ROAD, _ap_before_roll(rules, view)
-    chase.crystals = popcount(view.holders)
+    set_pace(rules, view, chase, popcount(view.holders))
     waiting = win_chance(rules, chase)
-    chase.ap -= rules.ability_cost[Role.GLITCH]
+    chase.ap -= ability_cost(rules, view, Role.GLITCH)
     if chase.ap < max(0, (glitch - view.seat) % SEATS - view.acted):
         return waiting
     chase.runners &= ~(1 << _next_to_go(chase))

@@ -2,8 +2,10 @@
 
 from enum import IntEnum
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
-from simlab.games.heist.policies.pace import NO_BARRIER, tiles_gained
+from simlab.games.heist.movement import movement_with
+from simlab.games.heist.policies.pace import NO_BARRIER, tile_worths, tiles_gained
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, seat_of
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
@@ -50,32 +52,35 @@ def _standing_gap(view: View, road: Road) -> int:
     return int(road.idpd_distance - max(road.distance[lowest(view.barrier)], road.distance[highest(view.barrier)]))
 
 
-def set_formation(rules: Rules, view: View, road: Road, bonus: int, die: int, gap: int, formation: Formation) -> int:
+def set_formation(rules: Rules, view: View, road: Road, bonus: int, roll: int, gap: int, formation: Formation) -> int:
     """Set the formation that survives this roll, with the barrier `gap` steps from the IDPD. Returns its AP."""
     formation.barrier = NONE if gap == KEEP_BARRIER else road.idpd_distance - gap - 1
-    cost = 0 if gap == KEEP_BARRIER else rules.ability_cost[Role.SHIELD]
+    cost = 0 if gap == KEEP_BARRIER else ability_cost(rules, view, Role.SHIELD)
     gap = _standing_gap(view, road) if gap == KEEP_BARRIER else gap
-    lead = tiles_gained(rules, bonus, die, gap)
-    formation.safe_distance = road.idpd_distance - (max(lead, gap + 1) if cost or die + bonus > gap else lead)
+    lead = tiles_gained(rules, bonus, roll, gap)
+    formation.safe_distance = road.idpd_distance - (
+        max(lead, gap + 1) if cost or movement_with(bonus, roll) > gap else lead
+    )
     cost += paving_cost(road, formation.safe_distance)
     for seat in range(SEATS):
         cost += walk_cost(view, road, seat, formation.safe_distance)
     return int(cost) if formation.safe_distance >= 0 else NO_ROAD
 
 
-def best_gap(rules: Rules, view: View, road: Road, bonus: int, die: int, tried: int) -> int:
+def best_gap(rules: Rules, view: View, road: Road, bonus: int, roll: int, tried: int) -> int:
     """The untried place for the barrier that the pool can pay for and that gives up least; or NO_BARRIER if none."""
-    best, least, formation = NO_BARRIER, 1e9, blank(Formation)
+    best, least, formation = NO_BARRIER, 1e30, blank(Formation)
+    die, tile_worth = rules.idpd_die, tile_worths(rules, view, popcount(view.holders))[1]
     nearest = road.idpd_distance - distance_of(view, road, seat_of(view, Role.SHIELD)) - 1
-    gaps = min(die + bonus, road.idpd_distance, _LONGEST_GAP) if road.idpd_distance < NO_ROAD else 0
+    gaps = min(movement_with(bonus, roll), road.idpd_distance, _LONGEST_GAP) if road.idpd_distance < NO_ROAD else 0
     for gap in range(KEEP_BARRIER, max(0, gaps)):
         if has_bit(tried, gap - KEEP_BARRIER) or KEEP_BARRIER < gap < nearest:
             continue
         tiles, standing = 0, _standing_gap(view, road) if gap == KEEP_BARRIER else gap
-        for face in range(1, rules.die_sides + 1):
-            tiles += tiles_gained(rules, bonus, face, standing)
-        loss = rules.tile_worth[popcount(view.holders)] * tiles
-        loss += 0 if gap == KEEP_BARRIER else rules.ability_cost[Role.SHIELD] * rules.die_sides
-        if loss < least and set_formation(rules, view, road, bonus, die, gap, formation) <= view.pool:
+        for face in range(die.count):
+            tiles += die.weight[face] * tiles_gained(rules, bonus, die.value[face], standing)
+        loss = tile_worth * tiles
+        loss += 0 if gap == KEEP_BARRIER else ability_cost(rules, view, Role.SHIELD) * die.ways
+        if loss < least and set_formation(rules, view, road, bonus, roll, gap, formation) <= view.pool:
             best, least = gap, loss
     return best

@@ -1,46 +1,82 @@
 """How fast the IDPD comes down a single road, and so what each tile of road is worth to the team."""
 
-from simlab.games.heist.idpd import breaks_barrier
-from simlab.games.heist.settings import BarrierRule, Role
-from simlab.games.heist.state import SEATS, Rules
+import numpy as np
+
+from simlab.games.heist.actions import uses_left
+from simlab.games.heist.movement import HELD, bonus_for, left_after_barrier, movement_with
+from simlab.games.heist.settings import CRYSTALS, Role
+from simlab.games.heist.state import NONE, Rules, View
 from simlab.kit import inline
 
 NO_BARRIER = 1000
 """As a gap: farther than the IDPD ever moves."""
 _MOST_POOLS_A_TILE = 5
+_FIRST_ROLL = 2
+"""The pool after which the die is first rolled."""
+_POOLS_AHEAD = 4
+"""A bonus that changes from pool to pool is averaged over so many."""
 
 
 @inline
-def tiles_gained(rules: Rules, bonus: int, die: int, gap: int) -> int:
+def tiles_gained(rules: Rules, bonus: int, roll: int, gap: int) -> int:
     """The tiles that the IDPD gains on this roll, with `gap` steps to take before it stands at the barrier."""
-    movement = max(0, die + bonus)
+    movement = movement_with(bonus, roll)
     if movement <= gap:
         return movement
-    return gap + (movement - gap - rules.crossing + 1 if breaks_barrier(rules, die, movement - gap) else 0)
+    return gap + max(0, 1 + left_after_barrier(rules, roll, movement, gap))
 
 
-def bonus_with(rules: Rules, crystals: int) -> int:
-    return int(rules.idpd_bonus + rules.crystal_bonus * crystals)
+@inline
+def next_roll_after(view: View) -> int:
+    """The number of the pool that the next roll will follow."""
+    return int(_FIRST_ROLL if view.idpd == NONE else view.length)
 
 
-def stalling_pays(rules: Rules, crystals: int) -> bool:
-    return bool(rules.tile_worth[crystals] > rules.run_worth[crystals])
+def next_bonus(rules: Rules, view: View, crystals: int) -> int:
+    return bonus_for(rules, next_roll_after(view), crystals)
+
+
+@inline
+def tile_worths(rules: Rules, view: View, crystals: int) -> tuple[float, float]:
+    """The AP that the team gets while the IDPD gains one tile: with no barrier, and with barriers at their best."""
+    if rules.bonus_varies:
+        running, stalling = _worths(rules, next_roll_after(view), _POOLS_AHEAD, crystals)
+    else:
+        running, stalling = rules.run_worth[crystals], rules.tile_worth[crystals]
+    return running, stalling if uses_left(rules, view, Role.SHIELD) else running
+
+
+def stalling_pays(rules: Rules, view: View, crystals: int) -> bool:
+    running, stalling = tile_worths(rules, view, crystals)
+    return stalling > running
 
 
 def price_tiles(rules: Rules) -> None:
-    """Fill `run_worth` and `tile_worth`. This runs in Python, once for each variant."""
-    pool, sides, strength, crossing = rules.ap_pool, rules.die_sides, rules.barrier_strength, rules.crossing
-    cost, most = rules.ability_cost[Role.SHIELD], _MOST_POOLS_A_TILE * pool
-    lowest_die = strength if rules.barrier_rule == BarrierRule.NATURAL_ROLL else 1
-    running, stalling = [], []
-    for crystals in range(SEATS + 1):
-        bonus = bonus_with(rules, crystals)
-        movements = [max(0, die + bonus) for die in range(1, sides + 1)]
-        gains = [movement - crossing + 1 for movement in movements[lowest_die - 1 :] if movement >= strength]
-        running.append(_per_tile(pool * sides, sum(movements), most))
-        stalling.append(_per_tile(pool * sides - cost * len(gains), sum(gains), most) if cost <= pool else 0)
-    rules.run_worth, rules.tile_worth = running, list(map(max, running, stalling))
+    """Fill `run_worth`, `tile_worth` and `bonus_varies`. This runs in Python, once for each variant."""
+    bonuses = np.asarray(rules.idpd_bonus_table)[_FIRST_ROLL:]
+    rules.bonus_varies = (bonuses != bonuses[0]).any()
+    worths = [_worths(rules, _FIRST_ROLL, 1, crystals) for crystals in range(CRYSTALS + 1)]
+    rules.run_worth, rules.tile_worth = zip(*worths, strict=True)
 
 
-def _per_tile(ap: int, tiles: int, most: int) -> float:
+def _worths(rules: Rules, first_pool: int, pools: int, crystals: int) -> tuple[float, float]:
+    die, cost = rules.idpd_die, rules.ability_cost[Role.SHIELD]
+    run, stalled, breaks = 0, 0, 0
+    for pool in range(first_pool, first_pool + pools):
+        bonus = bonus_for(rules, pool, crystals)
+        for face in range(die.count):
+            roll, weight = die.value[face], die.weight[face]
+            movement = movement_with(bonus, roll)
+            run += weight * movement
+            beyond = left_after_barrier(rules, roll, movement, 0) if movement else HELD
+            if beyond != HELD:
+                stalled += weight * (1 + beyond)
+                breaks += weight
+    ap, most = rules.ap_pool * die.ways * pools, float(_MOST_POOLS_A_TILE * rules.ap_pool)
+    running = _per_tile(ap, run, most)
+    stalling = _per_tile(ap - cost * breaks, stalled, most) if cost <= rules.ap_pool else 0.0
+    return running, max(running, stalling)
+
+
+def _per_tile(ap: int, tiles: int, most: float) -> float:
     return min(ap / tiles, most) if tiles else most

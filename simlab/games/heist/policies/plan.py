@@ -79,15 +79,16 @@ def simulate(rules: Rules, view: View, move: int) -> None:
 
 
 def fatal_rolls(rules: Rules, view: View, vital: int) -> int:
-    """How many faces of the die would lose the game, or turn a `vital` tile, if the pool ended like this."""
+    """How many of the die's highest values would lose the game, or turn a `vital` tile, if the pool ended like this."""
     if view.idpd == NONE:
         return 0
     hunt, tally, after = blank(Hunt), blank(Tally), spare(view)
     plan_hunt(rules, view, hunt)
     # A lower roll goes part of the same way, so it is safe if a higher one is.
-    for die in range(rules.die_sides, 0, -1):
-        pursue(rules, after, hunt, die, tally)
+    die = rules.idpd_die
+    for fatal in range(die.count):
+        pursue(rules, after, hunt, die.value[die.count - 1 - fatal], tally)
         if after.outcome == Outcome.PLAYING and not vital & ~after.face_up:
-            return int(rules.die_sides - die)
+            return fatal
         copy(after, view)
-    return int(rules.die_sides)
+    return int(die.count)

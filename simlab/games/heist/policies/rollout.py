@@ -1,5 +1,6 @@
 """The rollout of one pool by `skilled`: the moves that its formation requires, and useful work, in turn order."""
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.board import side_of
 from simlab.games.heist.choices import can_draw
 from simlab.games.heist.moves import Move, barrier_move
@@ -64,7 +65,9 @@ def _reserved_ap(rules: Rules, view: View, road: Road, formation: Formation) -> 
         role = view.role[seat]
         bars = (role == Role.SHIELD) & (formation.barrier != NONE)
         searches = (role == Role.DETECTOR) & formation.searching & (later < SEATS)
-        required = walk_cost(view, road, seat, formation.safe_distance) + (bars | searches) * rules.ability_cost[role]
+        required = walk_cost(view, road, seat, formation.safe_distance) + (bars | searches) * ability_cost(
+            rules, view, role
+        )
         total += required + passed * (later < SEATS) if required else 0
         passed = 0 if required else passed + 1
     return int(view.pool) if formation.caution != Caution.WORK_EARLY and total else total
@@ -96,6 +99,6 @@ def _raise_barrier(rules: Rules, view: View, road: Road, distance: int) -> int:
     for seat in range(SEATS if rules.barrier_blocks_players else 0):
         if distance < distance_of(view, road, seat) < NO_ROAD:
             return NONE
-    if not behind or view.pool < rules.ability_cost[Role.SHIELD]:
+    if not behind or view.pool < ability_cost(rules, view, Role.SHIELD):
         return NONE
     return barrier_move(side_of(view, here, lowest(behind)))

@@ -6,11 +6,12 @@ when the win is in reach.
 
 from typing import Any
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.choices import has_room
 from simlab.games.heist.idpd import next_starter, refill
 from simlab.games.heist.policies.cost_to_go import ap_to_win, crystal_paths, crystals_to_fetch, idle_turns
 from simlab.games.heist.policies.formation import KEEP_BARRIER, Caution, Formation, best_gap, set_formation
-from simlab.games.heist.policies.pace import NO_BARRIER, bonus_with, stalling_pays
+from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, stalling_pays
 from simlab.games.heist.policies.plan import Line, adopt, fatal_rolls, follow, is_on_course
 from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
 from simlab.games.heist.policies.rollout import rollout
@@ -50,20 +51,20 @@ def plan_pool(rules: Rules, view: View, best: BestLine) -> None:
     work, held = ap_to_win(rules, view, road), popcount(view.holders)
     if finds_win(rules, view, road, work, best.line):
         return
-    best.penalty = _FATAL_ROLL * (rules.die_sides + 1)
+    best.penalty = _FATAL_ROLL * (rules.idpd_die.count + 1)
     near_win = work <= view.pool + rules.ap_pool + _ESTIMATE_SLACK and crystals_to_fetch(view, road) <= 1
-    stalling = stalling_pays(rules, held)
+    stalling = stalling_pays(rules, view, held)
     if near_win or not stalling:
         _try_formations(rules, view, road, held, False, best)
     if stalling and best.penalty > rules.ap_pool:
         _try_formations(rules, view, road, held, True, best)
     stuck = work <= best.penalty < _FATAL_ROLL and view.pool == rules.ap_pool and not crystals_to_fetch(view, road)
     if stuck and not near_win:  # only the Shield has anything left to do
-        best.penalty = _FATAL_ROLL * rules.die_sides
+        best.penalty = _FATAL_ROLL * rules.idpd_die.count
         _try_formations(rules, view, road, held, False, best)
         stuck = best.penalty >= work + _SHIELD_WALKS_ON
     if stuck:
-        best.penalty = _FATAL_ROLL * rules.die_sides
+        best.penalty = _FATAL_ROLL * rules.idpd_die.count
     if near_win or stuck or (best.penalty >= _FATAL_ROLL and view.crystals):
         _try_collecting(rules, view, road, best)
 
@@ -91,30 +92,31 @@ def finds_win(rules: Rules, view: View, road: Road, work: int, line: Line) -> bo
 
 def _try_formations(rules: Rules, view: View, road: Road, crystals: int, rearguard: bool, best: BestLine) -> None:
     """Try the formations that survive the highest roll, the best first; failing those, the next roll down."""
-    bonus = bonus_with(
-        rules, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.idpd_path)))
+    bonus = next_bonus(
+        rules, view, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.idpd_path)))
     )
     can_search = has_room(rules, view, seat_of(view, Role.DETECTOR)) and crystals_to_fetch(view, road) > 0
     formation = blank(Formation)
     formation.crystals, formation.rearguard = crystals, rearguard
-    for die in range(rules.die_sides, 0, -1):
-        if best.penalty < _FATAL_ROLL * (rules.die_sides - die):
+    die = rules.idpd_die
+    for fatal in range(die.count):
+        if best.penalty < _FATAL_ROLL * fatal:
             return
-        tried = 0
+        roll, tried = die.value[die.count - 1 - fatal], 0
         while True:
-            gap = best_gap(rules, view, road, bonus, die, tried)
+            gap = best_gap(rules, view, road, bonus, roll, tried)
             if gap == NO_BARRIER:
                 break
             tried |= 1 << (gap - KEEP_BARRIER)
             for caution in range(Caution.NO_LOOPS + (not road.unpaved)):
-                left = view.pool - set_formation(rules, view, road, bonus, die, gap, formation)
+                left = view.pool - set_formation(rules, view, road, bonus, roll, gap, formation)
                 formation.caution = caution
                 formation.searching = (
-                    can_search and caution == Caution.WORK_EARLY and left >= rules.ability_cost[Role.DETECTOR]
+                    can_search and caution == Caution.WORK_EARLY and left >= ability_cost(rules, view, Role.DETECTOR)
                 )
-                if _try_formation(rules, view, road, formation, best) <= rules.die_sides - die:
+                if _try_formation(rules, view, road, formation, best) <= fatal:
                     return
-    if best.penalty >= _FATAL_ROLL * rules.die_sides:
+    if best.penalty >= _FATAL_ROLL * rules.idpd_die.count:
         formation.safe_distance, formation.barrier, formation.caution, formation.searching = (
             0,
             NONE,

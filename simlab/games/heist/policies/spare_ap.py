@@ -1,5 +1,6 @@
 """The useful things that `skilled` does with AP that safety doesn't need. Each gives a legal move, or NONE."""
 
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import fitting_exits, linked_to, open_sides, step_targets
 from simlab.games.heist.choices import PATTERNS, PLAIN_KINDS, has_room, teleport_targets
@@ -32,7 +33,7 @@ _FORKS = (1 << Shape.TEE) | (1 << Shape.CROSSROADS)
 def useful_move(rules: Rules, view: View, road: Road, formation: Formation, ap: int) -> int:
     """Something that a win needs sooner or later, for at most `ap`."""
     seat, role, distance = view.seat, view.role[view.seat], distance_of(view, road, view.seat)
-    move = _use_ability(rules, view, road, formation) if ap >= rules.ability_cost[role] else NONE
+    move = _use_ability(rules, view, road, formation) if ap >= ability_cost(rules, view, role) else NONE
     if move != NONE or (role == Role.SHIELD and (formation.barrier != NONE or formation.rearguard)):
         return move
     holds = has_bit(view.holders, seat)
@@ -177,7 +178,7 @@ def _teleport(rules: Rules, view: View, road: Road, formation: Formation) -> int
     for seat in range(SEATS):
         distance = distance_of(view, road, seat)
         needed = view.role[seat] == Role.SHIELD and (formation.rearguard or formation.barrier != NONE)
-        saves = distance > rules.ability_cost[Role.GLITCH] and not road.unpaved and not needed
+        saves = distance > ability_cost(rules, view, Role.GLITCH) and not road.unpaved and not needed
         if (saves or distance == NO_ROAD) and has_bit(teleport_targets(rules, view, seat), GOAL):
             return teleport_move(seat, GOAL)
     return NONE

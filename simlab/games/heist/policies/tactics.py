@@ -1,6 +1,6 @@
 """Single moves with a purpose, for the player in turn. Each is legal, or NONE if the purpose can't be served."""
 
-from simlab.games.heist.actions import cost_of
+from simlab.games.heist.actions import ability_cost, cost_of
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import (
     fitting_exits,
@@ -111,7 +111,7 @@ def lay_side_tile(rules: Rules, view: View, road: Road, kinds: int, most_neighbo
 def search_crystal(rules: Rules, view: View) -> int:
     if view.role[view.seat] == Role.DETECTOR and has_room(rules, view, view.seat):
         for kind in range(2 * SHAPES - 1, SHAPES - 1, -1):
-            if view.deck[kind] and view.pool >= rules.ability_cost[Role.DETECTOR]:
+            if view.deck[kind] and view.pool >= ability_cost(rules, view, Role.DETECTOR):
                 return search_move(kind)
     return NONE
 
@@ -120,7 +120,9 @@ def should_draw(rules: Rules, view: View, road: Road) -> bool:
     """Whether the player can draw, and still leave the Detector room to search."""
     seat = view.seat
     last_room = view.role[seat] == Role.DETECTOR and view.hand_size[seat] + 1 == rules.hand_limit
-    searches = last_room and rules.ability_cost[Role.DETECTOR] <= rules.ap_pool and crystals_to_fetch(view, road) > 0
+    searches = (
+        last_room and ability_cost(rules, view, Role.DETECTOR) <= rules.ap_pool and crystals_to_fetch(view, road) > 0
+    )
     return can_draw(rules, view, seat) and not searches
 
 
