@@ -14,7 +14,7 @@ from simlab.engine.moves import move_set
 from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
 from simlab.engine.records import Record, int32, int64, make_record, nested
 from simlab.engine.score import Score
-from simlab.engine.settings import MISTAKE_RATE, Knob, Setting
+from simlab.engine.settings import MISTAKE_RATE, SEARCH_BUDGET, Knob, Setting
 from simlab.engine.settings.fields import default_fields
 from simlab.engine.state import BASE_COLUMNS
 from simlab.engine.streams import stream
@@ -123,7 +123,10 @@ class Game:
     @cached_property
     def declared(self) -> dict[str, Setting]:
         """Every setting by name, the engine's own included."""
-        return {setting.name: setting for setting in (*self.settings, MISTAKE_RATE)}
+        declared = {setting.name: setting for setting in (*self.settings, MISTAKE_RATE)}
+        if SEARCH_BUDGET.name not in (*declared, *self.measures):
+            declared[SEARCH_BUDGET.name] = SEARCH_BUDGET
+        return declared
 
     @cached_property
     def ladder(self) -> dict[str, Policy]:

@@ -6,8 +6,12 @@ from typing import Any
 
 from simlab.engine.moves import any_move
 from simlab.engine.records import Record
+from simlab.errors import SimlabError
 
 NOTES = 16
+SEARCH = "search"
+SEARCH_VERSION = 1
+_SEARCH_COST = 300
 
 
 class Turn(Record):
@@ -51,6 +55,8 @@ class Policy:
 
     file: str = field(default="", repr=False)
     """The engine's own: the file that a user's policy was loaded from."""
+    builds_on: "Policy | None" = field(default=None, repr=False, kw_only=True)
+    """The engine's own: for a search, the policy whose moves it tries to better. `choose` is that policy's."""
 
     @property
     def label(self) -> str:
@@ -62,3 +68,15 @@ def _choose_at_random(turn: Turn) -> int:
 
 
 RANDOM = Policy("random", _choose_at_random, "Any legal move, each as likely as the next.")
+
+
+def search_on(base: Policy | None = None) -> Policy:
+    """The search that every game has, built on a policy or on none."""
+    if base and base.peek:
+        raise SimlabError(f"search can't build on {base.name}, which cheats. Name an honest policy, or none.")
+    if base and base.builds_on:
+        raise SimlabError(f"search can't build on {base.name}. For a stronger search, raise search_budget.")
+    name, base = f"{SEARCH}:{base.name}" if base else SEARCH, base or RANDOM
+    help = "Looks ahead, or solves a small game. search:NAME builds on another policy."
+    cost = _SEARCH_COST * max(1, base.cost)
+    return Policy(name, base.choose, help, cost, file=base.file, version=SEARCH_VERSION, builds_on=base)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import hashlib
 from collections.abc import Callable
 from typing import Any
+
+import numpy as np
 
 from simlab.engine import dependencies, loop
 from simlab.engine.compiler import compile_kernel
@@ -14,6 +17,7 @@ from simlab.engine.origin import is_ours
 from simlab.engine.policy import RANDOM, Policy
 from simlab.engine.primitives import address_of, ask
 from simlab.engine.records import load_bytes
+from simlab.engine.search.kernels import Search, Seated, effort_of
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 
@@ -54,6 +58,10 @@ class Program:
     @functools.cached_property
     def decide(self) -> int:
         return self._kernel(loop.decide_entry(self.game), f"the turns of {self.game.name} for replays")
+
+    @functools.cached_property
+    def _search(self) -> Search:
+        return Search(self.game, self._checked)
 
     def _chooser(self, choose: Callable[[Any], int], label: str) -> int:
         if choose not in self._addresses:
@@ -106,6 +114,7 @@ class Program:
             *(part for p in policies for part in (p.choose, p.peek)),
         ]
         prints = [self._fingerprints.of(source) for part in parts if (source := dependencies.source_function(part))]
+        prints += [self._search.fingerprint(p.builds_on) for p in variant.policies if p.builds_on]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:
@@ -115,8 +124,38 @@ class Program:
     def compile(self, variant: Variant) -> None:
         """Make every kernel that a batch of the variant needs."""
         _ = self.play, self._mistake(variant)
-        for policy in (*(seated for seated in variant.policies if seated is not RANDOM), *self._asked_in(variant)):
+        for policy in (*(p for p in variant.policies if p.choose is not RANDOM.choose), *self._asked_in(variant)):
             _ = self._choose(policy), self._peek(policy)
+        for base in (policy.builds_on for policy in variant.policies if policy.builds_on):
+            _ = self._search.kernel(base), self._best_moves(variant)
+
+    def _imagine_with(self, base: Policy, variant: Variant, workspace: Workspace) -> tuple[loop.Job, Any]:
+        """Seat the base policy all round, with no mistakes, for the games that a search imagines."""
+        settings = {**variant.settings, "mistake_rate": 0.0}
+        self.seat_for_playouts(dataclasses.replace(variant, policies=(base,), settings=settings), workspace)
+        return workspace.job, workspace.turn
+
+    def _best_moves(self, variant: Variant) -> np.ndarray:
+        workspace = functools.cache(functools.partial(Workspace, self.game))
+        return self._search.table(variant, lambda: self._imagine_with(RANDOM, variant, workspace()))
+
+    def _seat_searches(self, variant: Variant, workspace: Workspace) -> None:
+        job, earlier, workspace.searches = workspace.job, workspace.searches, {}
+        job.search[:] = 0
+        for seat in range(variant.seats):
+            policy = variant.policy_at(seat)
+            if not (base := policy.builds_on):
+                continue
+            if policy not in workspace.searches:
+                imagined, old = earlier.get(policy) or (Workspace(self.game, workspace.halt), None)
+                playing = self._imagine_with(base, variant, imagined)
+                effort = effort_of(self.game, variant.settings)
+                workspace.searches[policy] = (
+                    imagined,
+                    self._search.seat(base, effort, self._best_moves(variant), *playing, old),
+                )
+            job.search[seat] = self._search.kernel(base)
+            job.searcher[seat] = address_of(workspace.searches[policy][1].searcher)
 
     def seat_for_playouts(self, variant: Variant, workspace: Workspace) -> None:
         """Make `workspace` ready for the functions of `playouts`, which write to its own row."""
@@ -129,12 +168,13 @@ class Program:
         load_bytes(workspace.turn.rules, variant.rules)
         job.seats, job.keeps_notes = variant.seats, not all(is_ours(p.choose) for p in variant.policies)
         seated = [variant.policy_at(seat) for seat in range(variant.seats)]
-        job.choose[: len(seated)] = [loop.AT_RANDOM if policy is RANDOM else self._choose(policy) for policy in seated]
+        job.choose[: len(seated)] = [loop.AT_RANDOM if p.choose is RANDOM.choose else self._choose(p) for p in seated]
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
         for other in self._asked_in(variant):
             setattr(workspace.turn.delegates, other.name, self._choose(other))
         job.mistake_rate[: variant.seats] = variant.settings["mistake_rate"]
         job.mistake = self._mistake(variant)
+        self._seat_searches(variant, workspace)
 
 
 class Workspace:
@@ -145,6 +185,8 @@ class Workspace:
         self.hidden = game.hidden()
         self.minds = game.minds_record()
         self.row = game.row_record()
+        self.searches: dict[Policy, tuple[Workspace, Seated]] = {}
+        """For each search at the table, where it plays its imagined games, and what else it works with."""
         self.halt = halt or loop.Halt()
         self.job = loop.Job()
         self.job.hidden = address_of(self.hidden)

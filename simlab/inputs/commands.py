@@ -62,6 +62,7 @@ def command(verb: str, variant: Variant, *words: Any) -> str:
 
 
 def replay_command(variant: Variant, seed: int, index: int) -> str:
-    if not all(policy.file or variant.game.ladder.get(policy.name) is policy for policy in variant.policies):
+    named = (policy.builds_on or policy for policy in variant.policies)
+    if not all(policy.file or variant.game.ladder.get(policy.name) is policy for policy in named):
         return f"simlab.replay(..., seed={seed}, index={index}), with the same game, policy, settings and cards"
     return command("replay", variant, *choices(variant), "--seed", seed, "--index", index)

@@ -14,10 +14,12 @@ from simlab import games
 from simlab.cards.load import load_cards
 from simlab.cards.model import CardSet
 from simlab.engine.game import Game, Policy
+from simlab.engine.playouts import require_imagination
+from simlab.engine.policy import SEARCH, search_on
 from simlab.engine.settings import Die, Knob
 from simlab.engine.validate import takes
 from simlab.engine.variant import Variant, make_variant
-from simlab.errors import SimlabError, lookup, notice
+from simlab.errors import SimlabError, fold, lookup, notice
 from simlab.inputs import userfiles, values
 from simlab.text.words import show
 
@@ -154,8 +156,12 @@ class Setup:
     def _policy(self, policy: Any) -> Policy:
         if isinstance(policy, str | os.PathLike):
             text = os.fspath(policy).removesuffix(" (cheating)")
+            first, colon, base = text.partition(":")
+            if colon and fold(first) == SEARCH:
+                return self._search(self._policy(base.strip() or "random"))
             if not userfiles.names_file(text):
-                return self.game.ladder[lookup(f"policy of {self.game.name}", text, self.game.ladder)]
+                name = lookup(f"policy of {self.game.name}", text, dict.fromkeys([*self.game.ladder, SEARCH]))
+                return self.game.ladder.get(name) or self._search(None)
             if text not in self._policies:
                 self._policies[text] = userfiles.load_policy(text)
             return self._policies[text]
@@ -166,6 +172,10 @@ class Setup:
                 policy if isinstance(policy, Policy) else Policy(policy.__name__, policy)
             )
         return self._policies[policy]
+
+    def _search(self, base: Policy | None) -> Policy:
+        require_imagination(self.game, SEARCH)
+        return self._policy(search_on(base))
 
     def _uniquely_named(self, policy: Policy) -> Policy:
         """The policy under a name that no other has."""

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from simlab import games
 from simlab.cards.text import csv_text
 from simlab.engine.game import Game
+from simlab.engine.playouts import can_imagine
+from simlab.engine.policy import SEARCH, search_on
 from simlab.engine.records import Record, fields_of
 from simlab.inputs.configure import Setup
 from simlab.inputs.options import GameChoice, Place
@@ -103,6 +105,8 @@ def _choices(setup: Setup) -> Iterator[Entry]:
         yield kind, name, variant.settings[name], setting.allowed(variant.deck), setting.help
     for policy in game.ladder.values():
         yield "policy", policy.label, policy is game.default, "", policy.help
+    if SEARCH not in game.ladder and can_imagine(game):
+        yield "policy", SEARCH, False, "", search_on().help
     if game.cards:
         generated = {"random:SEED": "A set generated from the number SEED."} if game.cards.generate else {}
         for number, (name, help) in enumerate({**game.cards.sets, **generated}.items()):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simlab.cards.load import load_cards
 from simlab.engine.game import Game, Policy
+from simlab.engine.policy import SEARCH, search_on
 from simlab.engine.program import Program
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, notice
@@ -66,6 +67,9 @@ def _game(saved: GameEntry) -> Game:
 
 
 def _policy(saved: PolicyEntry, game: Game) -> Policy:
+    first, colon, base = saved["name"].partition(":")
+    if first == SEARCH and (colon or SEARCH not in game.ladder):
+        return search_on(_policy({**saved, "name": base}, game) if base else None)
     if not saved["path"]:
         if saved["name"] not in game.ladder:
             raise SimlabError(f"The policy {saved['name']} {_IN_A_SESSION}.")

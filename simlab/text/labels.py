@@ -11,6 +11,7 @@ from simlab.text.words import listed, show
 
 _EVERY_GAME = {
     "mistake_rate": "chance of a slip at each decision",
+    "search_budget": "thinking time of a search",
     "policy": "bots",
     "policy=*": "{} bots",
     "cards": "card set",

@@ -2,11 +2,12 @@
 
 from simlab.engine.settings.base import Setting, read_number, read_whole
 from simlab.engine.settings.dice import Die, Faces, roll_die
-from simlab.engine.settings.knobs import MISTAKE_RATE, Knob, Limit, Quantity
+from simlab.engine.settings.knobs import MISTAKE_RATE, SEARCH_BUDGET, Knob, Limit, Quantity
 from simlab.engine.settings.options import Choice, Names, Ruling, Switches
 
 __all__ = [
     "MISTAKE_RATE",
+    "SEARCH_BUDGET",
     "Choice",
     "Die",
     "Faces",

@@ -168,3 +168,8 @@ class Limit(Knob):
 MISTAKE_RATE = Knob(
     "mistake_rate", 0.0, 0.0, 1.0, "The chance, at each decision, of a plausible worse move.", step=0.05, policy=True
 )
+
+
+SEARCH_BUDGET = Knob(
+    "search_budget", 2000, 1, 1_000_000, "The work that `search` may spend on a decision.", step=500, policy=True
+)

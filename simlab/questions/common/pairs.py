@@ -78,7 +78,10 @@ def _sum_of_squares(differences: np.ndarray) -> int:
 def _play_of(variant: Variant) -> tuple[Any, ...]:
     """All that the engine is given of a variant."""
     seated = [variant.policy_at(seat) for seat in range(variant.seats)]
-    return variant.rules, variant.settings["mistake_rate"], [(policy.choose, policy.peek) for policy in seated]
+    bots = [
+        (policy.choose, policy.peek, policy.builds_on and variant.settings.get("search_budget", 1)) for policy in seated
+    ]
+    return variant.rules, variant.settings["mistake_rate"], bots
 
 
 def journal_key(purpose: str, seed: int, variants: Sequence[Variant]) -> str:

@@ -1,0 +1,111 @@
+"""Looks for a better move than a base policy's, by rollouts that are paired with those of the base's move.
+
+It is a multi-armed bandit with upper confidence bounds. Each arm is another move, and its reward is how much better
+that move did in the same imagined world, so that luck mostly cancels out. As in SPARTA (Lerer and others, 2019), the
+base's move stands unless there is a clear gain.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from simlab.engine.moves import count_moves, next_move
+from simlab.engine.primitives import blank
+from simlab.engine.records import float64, int32, int64, make_record
+from simlab.engine.streams import below, random_bits
+
+_MOST_ARMS = 1024
+_NONE = -1
+# Gains are in units of a win. A spread is the standard deviation of the rewards.
+_USUAL_SPREAD = 0.4  # the spread where about half the games are won
+_PRIOR_WEIGHT = 12.0  # an arm's prior weighs as much as this many worlds
+_EXPLORATION = 1.1  # an arm may turn out better than it looks by this many standard errors
+_STOP_THRESHOLD = 0.06  # what it must promise to gain, to go on once the budget is spent
+_SWITCH_MARGIN = 0.01  # and what it must gain to be played
+
+
+def paired_bandit(
+    moves: int, prior: Callable[..., float], rollout: Callable[..., tuple[float, int]], *, in_wins: bool, z: float = 0.0
+) -> Callable[..., int]:
+    """Gives best_move(turn, context, base_move, budget). `context` is any record, and is passed on.
+
+    prior(turn, context, move) is how much worse than the base's a move is expected to be, in wins.
+    rollout(turn, context, move, key) plays on in the world that `key` stands for, and gives a value and the work done.
+    With `in_wins` a win is worth 1; otherwise the unit is found from the rewards.
+    A move is played only if its mean reward is `z` standard errors above zero.
+    """
+    size = min(moves, _MOST_ARMS)
+    arms_record = make_record(
+        "Arms",
+        {
+            "count": int64(),
+            "move": int32(size),
+            "prior": float64(size),
+            "pulls": float64(size),
+            "total": float64(size),
+            "squares": float64(size),
+            "all_pulls": float64(),
+            "all_squares": float64(),
+        },
+    )
+
+    def set_up(arms: Any, turn: Any, context: Any, base_move: int) -> None:
+        """An arm for each other move, or for a sample of them if they are very many."""
+        left, move = count_moves(turn.moves) - 1, next_move(turn.moves, _NONE)
+        while move != _NONE:
+            if move != base_move:
+                if left <= size - arms.count or below(turn.rng, left) < size - arms.count:
+                    arms.move[arms.count], arms.prior[arms.count] = move, prior(turn, context, move)
+                    arms.count += 1
+                left -= 1
+            move = next_move(turn.moves, move)
+
+    def spread_and_unit(arms: Any) -> tuple[float, float]:
+        if in_wins:
+            return ((arms.all_squares + 1) / (arms.all_pulls + 5)) ** 0.5, 1.0
+        spread = (arms.all_squares / arms.all_pulls) ** 0.5 if arms.all_squares else _USUAL_SPREAD
+        return _USUAL_SPREAD, spread / _USUAL_SPREAD
+
+    def gain(arms: Any, arm: int, unit: float) -> float:
+        return float((arms.total[arm] / unit - _PRIOR_WEIGHT * arms.prior[arm]) / (arms.pulls[arm] + _PRIOR_WEIGHT))
+
+    def highest_bounds(arms: Any, threshold: float) -> tuple[int, int]:
+        """The two arms with the highest upper confidence bounds, or _NONE for one that is below the threshold."""
+        spread, unit = spread_and_unit(arms)
+        first, second, top, runner_up = _NONE, _NONE, threshold, threshold
+        for arm in range(arms.count):
+            bound = gain(arms, arm, unit) + _EXPLORATION * spread / (arms.pulls[arm] + _PRIOR_WEIGHT) ** 0.5
+            if bound > top:
+                first, second, top, runner_up = arm, first, bound, top
+            elif bound > runner_up:
+                second, runner_up = arm, bound
+        return first, second
+
+    def pull(arms: Any, turn: Any, context: Any, base_move: int, budget: float) -> None:
+        """The threshold rises with the work done, so close decisions get more than the budget, and clear ones less."""
+        chosen, work = highest_bounds(arms, 0.0), 0
+        while chosen[0] != _NONE:
+            key = random_bits(turn.rng)
+            baseline, done = rollout(turn, context, base_move, key)
+            work += done
+            for arm in chosen:
+                if arm != _NONE:
+                    value, done = rollout(turn, context, arms.move[arm], key)
+                    work += done
+                    arms.pulls[arm] += 1
+                    arms.total[arm] += value - baseline
+                    arms.squares[arm] += (value - baseline) ** 2
+                    arms.all_pulls += 1
+                    arms.all_squares += (value - baseline) ** 2
+            chosen = highest_bounds(arms, _STOP_THRESHOLD * work / budget)
+
+    def best_move(turn: Any, context: Any, base_move: int, budget: float) -> int:
+        arms = blank(arms_record)
+        set_up(arms, turn, context, base_move)
+        pull(arms, turn, context, base_move, budget)
+        best, most, unit = base_move, _SWITCH_MARGIN, spread_and_unit(arms)[1]
+        for arm in range(arms.count):
+            if gain(arms, arm, unit) > most and arms.total[arm] >= z * arms.squares[arm] ** 0.5:
+                best, most = arms.move[arm], gain(arms, arm, unit)
+        return best
+
+    return best_move

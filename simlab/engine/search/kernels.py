@@ -1,0 +1,125 @@
+"""The Python side of `search`: it compiles the kernels, has a game solved, and fills a seat's `Searcher`."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlab.engine import dependencies
+from simlab.engine.compiler import compile_kernel
+from simlab.engine.game import Game
+from simlab.engine.loop import Job
+from simlab.engine.playouts import require_imagination
+from simlab.engine.policy import RANDOM, SEARCH_VERSION, Policy
+from simlab.engine.primitives import address_of
+from simlab.engine.records import dtype_of
+from simlab.engine.search import solve
+from simlab.engine.search.entry import search_entry, uses_tree
+from simlab.engine.search.explore import Listing, Survey, listing_entry, survey_entry
+from simlab.engine.search.graph import Graph, sweep
+from simlab.engine.search.searcher import Searcher
+from simlab.engine.search.tables import fetch_table
+from simlab.engine.search.tree import tree_memory
+from simlab.engine.settings import SEARCH_BUDGET
+from simlab.engine.variant import Variant
+from simlab.errors import notice
+
+_MOVES_A_DECISION = 250_000
+"""The imagined moves at the default budget, for a small view and no base policy."""
+_SMALL_VIEW = 128
+"""A move counts once more for each time that the view holds this many bytes."""
+_BASE_MOVE_WORK = 2
+_SLOW_TO_SOLVE = 20_000
+"""The positions that a survey meets in a game that is slow enough to solve to say so."""
+
+
+class Seated(NamedTuple):
+    """A `Searcher`, with the memory that it points to."""
+
+    searcher: Searcher
+    memory: list[np.ndarray]
+
+
+def effort_of(game: Game, settings: Mapping[str, Any]) -> float:
+    """The budget as a share of the default. A game's own bots may go by a `search_budget` too, in units of its own."""
+    knob = game.declared.get(SEARCH_BUDGET.name)
+    if knob and knob.kind == "policy" and isinstance(knob.default, int | float) and knob.default > 0:
+        return float(settings[knob.name] / knob.default)
+    return 1.0
+
+
+def _is_guide(base: Policy) -> bool:
+    return base.choose is not RANDOM.choose
+
+
+class Search:
+    """One game's search. Each kernel is compiled when first needed."""
+
+    def __init__(self, game: Game, checked: bool) -> None:
+        require_imagination(game, "search")
+        self._game, self._checked = game, checked
+        self._kernels: dict[bool, int] = {}
+        self._fingerprints: dict[bool, str] = {}
+
+    def kernel(self, base: Policy) -> int:
+        has_base = _is_guide(base)
+        if has_base not in self._kernels:
+            self._kernels[has_base] = self._compile(search_entry(self._game, has_base), Job, "the search")
+        return self._kernels[has_base]
+
+    def _compile(self, entry: Callable[[Any, Any], int], first: Any, what: str) -> int:
+        return compile_kernel(entry, (first, self._game.turn_record), f"{what} for {self._game.name}", self._checked)
+
+    def fingerprint(self, base: Policy) -> str:
+        """Stands for the code of the search on this base."""
+        if _is_guide(base) not in self._fingerprints:
+            entry = search_entry(self._game, _is_guide(base))
+            self._fingerprints[_is_guide(base)] = dependencies.Fingerprints().of(entry) + self._solver_fingerprint
+        return self._fingerprints[_is_guide(base)]
+
+    @functools.cached_property
+    def _listing(self) -> Callable[[Any, Any], int]:
+        return listing_entry(self._game)
+
+    @functools.cached_property
+    def _solver_fingerprint(self) -> str:
+        fingerprints, layout = dependencies.Fingerprints(), dependencies.layout_text(dtype_of(self._game.turn_record))
+        return repr((SEARCH_VERSION, fingerprints.of(self._listing), fingerprints.of(sweep), layout))
+
+    def table(self, variant: Variant, random_play: Callable[[], tuple[Job, Any]]) -> np.ndarray:
+        """The best moves, if the variant can be solved. `random_play` seats a job and a turn for random playouts."""
+        game = self._game
+        if game.secrets or dtype_of(game.view).itemsize > solve.LARGEST_VIEW:
+            return solve.NO_TABLE
+
+        def solved() -> np.ndarray:
+            job, turn = random_play()
+            met = solve.count_positions(self._compile(survey_entry(game), Survey, "the survey"), job, turn)
+            if met is None:
+                return solve.NO_TABLE
+            listing = self._compile(self._listing, Listing, "the solver")
+            sweeping = compile_kernel(sweep, (Graph, Graph), "value iteration")
+            if met > _SLOW_TO_SOLVE:
+                notice(f"Working out the best moves of {game.name}. This happens once for each set of rules.")
+            return solve.solve(listing, sweeping, turn, variant.seats, 1 if game.cooperative else variant.seats, met)
+
+        identity = repr((self._solver_fingerprint, variant.seats, game.cooperative)).encode() + variant.rules
+        return fetch_table(hashlib.sha256(identity).hexdigest()[:40], solved)
+
+    def seat(self, base: Policy, effort: float, table: np.ndarray, job: Job, turn: Any, old: Seated | None) -> Seated:
+        """The job and the turn are seated for the base's playouts. `old` is what the same seat had before, if any."""
+        has_base = _is_guide(base)
+        move_work = (1 + dtype_of(self._game.view).itemsize // _SMALL_VIEW) * (_BASE_MOVE_WORK if has_base else 1)
+        budget = max(1, int(_MOVES_A_DECISION * effort / move_work))
+        if old and old.searcher.budget == budget:
+            searcher, memory = old.searcher, old.memory[1:]
+        else:
+            searcher = Searcher()
+            searcher.budget = budget
+            memory = tree_memory(searcher) if uses_tree(self._game, has_base) else []
+        searcher.seats, searcher.halt = job.seats, job.halt
+        searcher.job, searcher.turn = address_of(job), address_of(turn)
+        searcher.table, searcher.table_mask = table.ctypes.data, len(table) - 1
+        return Seated(searcher, [table, *memory])
