@@ -73,6 +73,8 @@ class Game:
     scratch: type[Record] = Record
     mistake: Callable[[Any], int] | None = None
     """mistake(turn) gives a plausible move other than `turn.intended`. By default it is any other legal move."""
+    weaknesses: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """How real tables fall short, for `fit` to try: a clause, and the bots' knobs or the switches that give it."""
     reshuffle: Callable[[Any, Any, Any, Any], None] | None = None
     """reshuffle(rules, view, hidden, stream) deals everything hidden afresh, in keeping with the view."""
     imagine: Callable[[Any, Any, Any, Any], None] | None = None

@@ -13,6 +13,7 @@ import numpy as np
 from simlab.engine import dependencies, loop
 from simlab.engine.compiler import compile_kernel
 from simlab.engine.game import Game
+from simlab.engine.groups import Changes, Lineup
 from simlab.engine.origin import is_ours
 from simlab.engine.policy import RANDOM, Policy
 from simlab.engine.primitives import address_of, ask
@@ -96,10 +97,11 @@ class Program:
 
     def _mistakes(self, variant: Variant) -> list[Callable[[Any], int]]:
         """The game's way of making mistakes, if the variant makes any."""
-        return [self.game.mistake or loop.any_other_move] if variant.settings["mistake_rate"] else []
+        slips = any(any(lineup.mistake_rates) for lineup in variant.lineups)
+        return [self.game.mistake or loop.any_other_move] if slips else []
 
     def _asked_in(self, variant: Variant) -> list[Policy]:
-        choosers = [*(policy.choose for policy in variant.policies), *self._mistakes(variant)]
+        choosers = [*(policy.choose for policy in variant.bots), *self._mistakes(variant)]
         return [other for choose in choosers for other in self._delegates(choose)]
 
     def _mistake(self, variant: Variant) -> int:
@@ -107,32 +109,33 @@ class Program:
 
     def fingerprint(self, variant: Variant) -> str:
         """Stands for all the code that decides the variant's games."""
-        policies = (*variant.policies, *self._asked_in(variant))
+        policies = (*variant.bots, *self._asked_in(variant))
         parts = [
             self._entry_points.play,
             *self._mistakes(variant),
             *(part for p in policies for part in (p.choose, p.peek)),
         ]
         prints = [self._fingerprints.of(source) for part in parts if (source := dependencies.source_function(part))]
-        prints += [self._search.fingerprint(p.builds_on) for p in variant.policies if p.builds_on]
+        prints += [self._search.fingerprint(p.builds_on) for p in variant.bots if p.builds_on]
         return hashlib.sha256("".join(prints).encode()).hexdigest()[:32]
 
     def has_users_code(self, variant: Variant) -> bool:
-        functions = (self.game.step, *(policy.choose for policy in variant.policies))
+        functions = (self.game.step, *(policy.choose for policy in variant.bots))
         return self.game.base is not None or not all(map(is_ours, functions))
 
     def compile(self, variant: Variant) -> None:
         """Make every kernel that a batch of the variant needs."""
         _ = self.play, self._mistake(variant)
-        for policy in (*(p for p in variant.policies if p.choose is not RANDOM.choose), *self._asked_in(variant)):
+        for policy in (*(p for p in variant.bots if p.choose is not RANDOM.choose), *self._asked_in(variant)):
             _ = self._choose(policy), self._peek(policy)
-        for base in (policy.builds_on for policy in variant.policies if policy.builds_on):
+        for base in (policy.builds_on for policy in variant.bots if policy.builds_on):
             _ = self._search.kernel(base), self._best_moves(variant)
 
-    def _imagine_with(self, base: Policy, variant: Variant, workspace: Workspace) -> tuple[loop.Job, Any]:
+    def _imagine_with(self, base: Policy, variant: Variant, workspace: Workspace, flips: bytes = b"") -> tuple[loop.Job, Any]:
         """Seat the base policy all round, with no mistakes, for the games that a search imagines."""
-        settings = {**variant.settings, "mistake_rate": 0.0}
-        self.seat_for_playouts(dataclasses.replace(variant, policies=(base,), settings=settings), workspace)
+        seats = variant.seats
+        lineup = Lineup((base,) * seats, variant.rules, (0.0,) * seats, (flips,) * seats, ((),) * seats)
+        self.seat_for_playouts(dataclasses.replace(variant, policies=(base,), known_lineups=(lineup,)), workspace)
         return workspace.job, workspace.turn
 
     def _best_moves(self, variant: Variant) -> np.ndarray:
@@ -142,20 +145,20 @@ class Program:
     def _seat_searches(self, variant: Variant, workspace: Workspace) -> None:
         job, earlier, workspace.searches = workspace.job, workspace.searches, {}
         job.search[:] = 0
-        for seat in range(variant.seats):
-            policy = variant.policy_at(seat)
+        (lineup,) = variant.lineups
+        for seat, policy in enumerate(lineup.bots):
             if not (base := policy.builds_on):
                 continue
-            if policy not in workspace.searches:
-                imagined, old = earlier.get(policy) or (Workspace(self.game, workspace.halt), None)
-                playing = self._imagine_with(base, variant, imagined)
-                effort = effort_of(self.game, variant.settings)
-                workspace.searches[policy] = (
+            if (key := (policy, lineup.knobs[seat])) not in workspace.searches:
+                imagined, old = earlier.get(key) or (Workspace(self.game, workspace.halt), None)
+                playing = self._imagine_with(base, variant, imagined, lineup.own_knobs[seat])
+                effort = effort_of(self.game, {**variant.settings, **dict(lineup.knobs[seat])})
+                workspace.searches[key] = (
                     imagined,
                     self._search.seat(base, effort, self._best_moves(variant), *playing, old),
                 )
             job.search[seat] = self._search.kernel(base)
-            job.searcher[seat] = address_of(workspace.searches[policy][1].searcher)
+            job.searcher[seat] = address_of(workspace.searches[key][1].searcher)
 
     def seat_for_playouts(self, variant: Variant, workspace: Workspace) -> None:
         """Make `workspace` ready for the functions of `playouts`, which write to its own row."""
@@ -163,16 +166,18 @@ class Program:
         workspace.job.play, workspace.job.row = self.play, address_of(workspace.row)
 
     def seat(self, variant: Variant, workspace: Workspace) -> None:
-        """Make `workspace` ready to play the variant."""
-        job = workspace.job
-        load_bytes(workspace.turn.rules, variant.rules)
-        job.seats, job.keeps_notes = variant.seats, not all(is_ours(p.choose) for p in variant.policies)
-        seated = [variant.policy_at(seat) for seat in range(variant.seats)]
+        """Make `workspace` ready to play the variant. Of a fitted group's, give `variant.for_game(index)`."""
+        (lineup,) = variant.lineups
+        job, seated = workspace.job, lineup.bots
+        load_bytes(workspace.turn.rules, lineup.rules)
+        job.seats, job.keeps_notes = variant.seats, not all(is_ours(policy.choose) for policy in seated)
+        workspace.own_knobs = [np.frombuffer(flips, np.int64) if flips else None for flips in lineup.own_knobs]
+        job.own_knobs[: len(seated)] = [0 if flips is None else flips.ctypes.data for flips in workspace.own_knobs]
         job.choose[: len(seated)] = [loop.AT_RANDOM if p.choose is RANDOM.choose else self._choose(p) for p in seated]
         job.peek[: len(seated)] = [self._peek(policy) for policy in seated]
         for other in self._asked_in(variant):
             setattr(workspace.turn.delegates, other.name, self._choose(other))
-        job.mistake_rate[: variant.seats] = variant.settings["mistake_rate"]
+        job.mistake_rate[: variant.seats] = lineup.mistake_rates
         job.mistake = self._mistake(variant)
         self._seat_searches(variant, workspace)
 
@@ -185,8 +190,9 @@ class Workspace:
         self.hidden = game.hidden()
         self.minds = game.minds_record()
         self.row = game.row_record()
-        self.searches: dict[Policy, tuple[Workspace, Seated]] = {}
+        self.searches: dict[tuple[Policy, Changes], tuple[Workspace, Seated]] = {}
         """For each search at the table, where it plays its imagined games, and what else it works with."""
+        self.own_knobs: list[np.ndarray | None] = []
         self.halt = halt or loop.Halt()
         self.job = loop.Job()
         self.job.hidden = address_of(self.hidden)

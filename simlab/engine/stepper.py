@@ -39,7 +39,7 @@ class Stepper:
     def __init__(
         self, variant: Variant, seed: int = 0, index: int = 0, program: Program | None = None, begin: bool = True
     ) -> None:
-        self.variant = variant
+        self.variant = variant = variant.for_game(index)
         self._program = program or _shipped_program(variant.game)
         self.workspace = Workspace(variant.game)
         self._seated = False

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ import numpy as np
 from simlab.cards.model import CardSet
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game
+from simlab.engine.groups import Changes, Lineup, bots_in, lineups_of, model_numbers
 from simlab.engine.policy import Policy
-from simlab.engine.settings import Die, Knob
+from simlab.engine.settings import Die, Knob, Switches
 from simlab.engine.settings.fields import replaced_fields, store
 from simlab.engine.settings.resolve import Resolution
 from simlab.engine.stale_fields import refuse_stale_reads
@@ -35,6 +37,8 @@ class Variant:
     """The values of each formula that changes in play."""
     notices: tuple[str, ...] = ()
     """What the user should be told of the settings."""
+    known_lineups: tuple[Lineup, ...] = ()
+    """Its `lineups`, where they can't be worked out from its policies and cards."""
 
     def formula(self, name: str) -> str:
         """The formula that was given for a setting, if any."""
@@ -64,6 +68,38 @@ class Variant:
     def policy_at(self, seat: int) -> Policy:
         return self.policies[seat % len(self.policies)]
 
+    @functools.cached_property
+    def lineups(self) -> tuple[Lineup, ...]:
+        """One for each model if a fitted group plays, and else just one."""
+        seated = [self.policy_at(seat) for seat in range(self.seats)]
+        return self.known_lineups or tuple(lineups_of(seated, self.settings, functools.cache(self._rules_with)))
+
+    def _rules_with(self, changes: Changes) -> bytes:
+        """What a model switches off is added to what the game has off."""
+        given = dict(self.given)
+        for name, value in changes:
+            if isinstance(setting := self.game.declared[name], Switches):
+                value = list(dict.fromkeys([*setting.split(self.settings[name], None), *setting.split(value, None)]))
+            given[name] = value
+        return make_variant(self.game, given, (), self.cards).rules if changes else self.rules
+
+    def model_numbers(self, start: int, stop: int) -> np.ndarray:
+        """Which of the `lineups` plays each of these games."""
+        return model_numbers([lineup.weight for lineup in self.lineups], np.arange(start, stop))
+
+    def for_game(self, index: int) -> Variant:
+        """The variant with just the lineup that plays this game."""
+        return self.with_lineup(self.model_numbers(index, index + 1)[0]) if self.lineups[0].group else self
+
+    def with_lineup(self, number: int) -> Variant:
+        lineup = self.lineups[number]
+        return replace(self, rules=lineup.rules, known_lineups=(lineup,))
+
+    @functools.cached_property
+    def bots(self) -> list[Policy]:
+        """The plain policies that may play, each once."""
+        return bots_in([bot for lineup in self.lineups for bot in lineup.bots])
+
     @property
     def policy_label(self) -> str:
         return ",".join(policy.label for policy in self.policies)
@@ -86,7 +122,7 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
     settings = {name: values[name] for name in game.declared}
     store(rules, game.declared, values, game.name)
     if replaced := replaced_fields(game.declared, values):
-        refuse_stale_reads(game, policies, replaced)
+        refuse_stale_reads(game, bots_in(policies), replaced)
     if game.prepare:
         with python_errors(f"Preparing the rules of {game.name}"):
             game.prepare(rules, settings, deck)

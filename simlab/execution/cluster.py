@@ -101,11 +101,12 @@ class Cluster:
             self._threads, self._counted = threads, time.monotonic()
 
     def prepare(self, variant: Variant) -> None:
-        if variant.policies not in self._code:
+        bots = tuple(variant.bots)
+        if bots not in self._code:
             if self._program.has_users_code(variant):
                 self._program.compile(variant)  # here, where a message can quote the user's files
-            self._code[variant.policies] = serialize_code(variant.game, variant.policies)
-        self._payload = self._code[variant.policies], serialize_data(variant, self._program)
+            self._code[bots] = serialize_code(variant.game, bots)
+        self._payload = self._code[bots], serialize_data(variant, self._program)
 
     def submit(self, span: Span, keep_rows: bool) -> Any:
         games = (span.seed, span.start, span.stop)

@@ -71,7 +71,7 @@ def _broken_rule(stepper: Stepper, fault: Fault) -> str:
 
 def _policy_fault(stepper: Stepper, error: Exception, refused: int) -> str:
     legal = stepper.legal()
-    policy = stepper.variant.policy_at(stepper.view.seat)
+    policy = stepper.variant.lineups[0].bots[stepper.view.seat]
     choose = dependencies.source_function(policy.choose)
     stepper.workspace.turn.notes[:] = stepper.workspace.job.notes[stepper.view.seat].numbers
     if isinstance(error, FaultError):

@@ -18,6 +18,8 @@ from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS, MOST_SEATS, Outcome
 from simlab.engine.variant import Variant
 
 OUTCOME, CAUSE, WINNERS, LENGTH = (BASE_COLUMNS.index(name) for name in ("outcome", "cause", "winners", "length"))
+BY_MODEL = ("games", "win_rate", "mean_length", "mean_score")
+"""The games, and the metrics whose range over a fitted group's models is kept."""
 _CAUSES = 128
 _LENGTHS = 512
 
@@ -36,6 +38,10 @@ class Tally:
     squares: tuple[int, ...] = ()
     values: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games by (column, value), for the game's `counted_columns`."""
+    group: str = ""
+    """The name of the table, if a fitted group played."""
+    by_model: tuple[int, ...] = ()
+    """Then, for each of its models in turn: the totals of `BY_MODEL`."""
 
     def __add__(self, other: Tally) -> Tally:
         if not self.games:
@@ -50,6 +56,8 @@ class Tally:
             _added(self.sums, other.sums),
             _added(self.squares, other.squares),
             self.values + other.values,
+            self.group,
+            _added(self.by_model, other.by_model),
         )
 
     def count(self, outcome: int) -> int:
@@ -83,6 +91,7 @@ class Tally:
         raise ValueError(f"column {column} is not counted")
 
     def to_json(self) -> dict[str, Any]:
+        models = {"group": self.group, "by_model": list(self.by_model)} if self.group else {}
         return {
             "games": self.games,
             "endings": [[*end, self.endings[end], self.first[end]] for end in sorted(self.endings)],
@@ -90,6 +99,7 @@ class Tally:
             "seat_wins": list(self.seat_wins),
             "sums": list(self.sums),
             "squares": list(self.squares),
+            **models,
         } | ({"values": [[*key, games] for key, games in sorted(self.values.items())]} if self.values else {})
 
     @classmethod
@@ -103,6 +113,8 @@ class Tally:
             tuple(data["sums"]),
             tuple(data["squares"]),
             Counter({(column, value): games for column, value, games in data.get("values", ())}),
+            data.get("group", ""),
+            tuple(data.get("by_model", ())),
         )
 
 
@@ -187,7 +199,18 @@ def tally_rows(rows: np.ndarray, start: int, variant: Variant) -> Tally:
         tuple(counts.sums[:columns].tolist()),
         tuple(low + (high << 32) for low, high in halves),
         _values(rows, variant.game.counted_columns),
+        variant.lineups[0].group,
+        _by_model(rows, start, variant) if variant.lineups[0].group else (),
     )
+
+
+def _by_model(rows: np.ndarray, start: int, variant: Variant) -> tuple[int, ...]:
+    columns = variant.game.columns
+    score = rows[:, columns.index("score")] if "score" in columns else np.zeros(len(rows), int)
+    figures = np.stack([np.ones(len(rows), int), rows[:, OUTCOME] == Outcome.WIN, rows[:, LENGTH], score], axis=1)
+    totals = np.zeros((len(variant.lineups), len(BY_MODEL)), np.int64)
+    np.add.at(totals, variant.model_numbers(start, start + len(rows)), figures)
+    return tuple(totals.ravel().tolist())
 
 
 def _values(rows: np.ndarray, columns: tuple[int, ...]) -> Counter[tuple[int, int]]:

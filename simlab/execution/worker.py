@@ -9,7 +9,7 @@ import pickle
 import sys
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simlab import games
@@ -26,7 +26,7 @@ SAME_VERSION = "Install the same simlab, and the same Python, on every worker."
 _thread = threading.local()
 
 
-def serialize_code(game: Game, policies: tuple[Policy, ...]) -> bytes:
+def serialize_code(game: Game, policies: Sequence[Policy]) -> bytes:
     """simlab's own code goes by name, and the user's by value."""
     import cloudpickle
 
@@ -64,8 +64,12 @@ def _users_modules_by_value() -> Iterator[None]:
 
 
 def serialize_data(variant: Variant, program: Program) -> bytes:
-    """The cards travel inside the rules record."""
-    return zlib.compress(pickle.dumps((dict(variant.settings), variant.rules, program.fingerprint(variant))), 1)
+    """The cards travel inside the rules record, and each lineup's bots as their numbers among the variant's."""
+    lineups = [
+        (dataclasses.replace(lineup, bots=()), [variant.bots.index(bot) for bot in lineup.bots])
+        for lineup in variant.lineups
+    ]
+    return zlib.compress(pickle.dumps((dict(variant.settings), lineups, program.fingerprint(variant))), 1)
 
 
 @functools.lru_cache(maxsize=16)
@@ -85,10 +89,11 @@ def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[int, int
     """
     if version != release.__version__:
         raise SimlabError(f"A worker has simlab {release.__version__}, and this is {version}. {SAME_VERSION}")
-    settings, rules, fingerprint = pickle.loads(zlib.decompress(data))
+    settings, sent, fingerprint = pickle.loads(zlib.decompress(data))
     with _loading:
         program, policies = _deserialize_code(code)
-        variant = Variant(program.game, {}, settings, None, policies, rules)
+        lineups = tuple(dataclasses.replace(each, bots=tuple(policies[n] for n in seats)) for each, seats in sent)
+        variant = Variant(program.game, {}, settings, None, policies, lineups[0].rules, known_lineups=lineups)
         if program.fingerprint(variant) != fingerprint:
             raise SimlabError(
                 f"A worker's simlab calls itself {version} too, but its code is different. {SAME_VERSION}"

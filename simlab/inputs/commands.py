@@ -5,7 +5,10 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from simlab.engine.groups import plain
+from simlab.engine.policy import Policy
 from simlab.engine.variant import Variant
+from simlab.inputs.groups import names_group
 from simlab.inputs.values import dice_text
 from simlab.text.words import show
 
@@ -61,8 +64,12 @@ def command(verb: str, variant: Variant, *words: Any) -> str:
     return join(["simlab", verb, variant.game.file or variant.game.name, *map(str, words)])
 
 
+def _can_be_typed(policy: Policy, variant: Variant) -> bool:
+    bot = policy.builds_on or plain(policy)
+    return bool(bot.file) or names_group(bot.name) or variant.game.ladder.get(bot.name) is bot
+
+
 def replay_command(variant: Variant, seed: int, index: int) -> str:
-    named = (policy.builds_on or policy for policy in variant.policies)
-    if not all(policy.file or variant.game.ladder.get(policy.name) is policy for policy in named):
+    if not all(_can_be_typed(policy, variant) for policy in variant.policies):
         return f"simlab.replay(..., seed={seed}, index={index}), with the same game, policy, settings and cards"
     return command("replay", variant, *choices(variant), "--seed", seed, "--index", index)

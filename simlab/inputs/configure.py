@@ -14,13 +14,15 @@ from simlab import games
 from simlab.cards.load import load_cards
 from simlab.cards.model import CardSet
 from simlab.engine.game import Game, Policy
+from simlab.engine.groups import Group
 from simlab.engine.playouts import require_imagination
 from simlab.engine.policy import SEARCH, search_on
 from simlab.engine.settings import Die, Knob
 from simlab.engine.validate import takes
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError, fold, lookup, notice
-from simlab.inputs import userfiles, values
+from simlab.inputs import groups, userfiles, values
+from simlab.inputs.seats import adjusted, split_knobs, split_seats
 from simlab.text.words import show
 
 
@@ -140,14 +142,15 @@ class Setup:
             return [f"random:{seed}" for seed in values.read_numbers(match[1], name)]
         return [value]
 
+    def group(self, name: str, entry: Mapping[str, Any]) -> Group:
+        """A playtest group, from what a groups file would say of it."""
+        return groups.make_group(name, entry, self.game, self._policy)
+
     def _seating(self, policy: Any) -> tuple[Policy, ...]:
         if policy is None:
             return (self.game.default,)
-        if isinstance(policy, str) and not os.path.isfile(policy):
-            # A plus sign parts seats where a comma parts values, and may also stand in a folder's name.
-            policy = [
-                p.strip() for part in policy.split(",") for p in ([part] if os.path.isfile(part) else part.split("+"))
-            ]
+        if isinstance(policy, str):
+            policy = split_seats(policy)
         seats = tuple(map(self._policy, policy if isinstance(policy, list | tuple) else [policy]))
         if not seats:
             raise SimlabError("The list of policies is empty. Give at least one.")
@@ -156,9 +159,16 @@ class Setup:
     def _policy(self, policy: Any) -> Policy:
         if isinstance(policy, str | os.PathLike):
             text = os.fspath(policy).removesuffix(" (cheating)")
+            bot, knobs = split_knobs(text)
+            if knobs:
+                return adjusted(self.game, self._policy(bot), knobs)
             first, colon, base = text.partition(":")
             if colon and fold(first) == SEARCH:
                 return self._search(self._policy(base.strip() or "random"))
+            if groups.names_group(text):
+                if text not in self._policies:
+                    self._policies[text] = groups.load_group(text, self.game, self._policy)
+                return self._policies[text]
             if not userfiles.names_file(text):
                 name = lookup(f"policy of {self.game.name}", text, dict.fromkeys([*self.game.ladder, SEARCH]))
                 return self.game.ladder.get(name) or self._search(None)
@@ -175,6 +185,8 @@ class Setup:
 
     def _search(self, base: Policy | None) -> Policy:
         require_imagination(self.game, SEARCH)
+        if isinstance(base, Group):
+            raise SimlabError(f"search can't build on {base.name}, which is a group. Name one bot, or none.")
         return self._policy(search_on(base))
 
     def _uniquely_named(self, policy: Policy) -> Policy:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,9 @@ from simlab.engine.settings import read_whole
 from simlab.errors import SimlabError, fold, lookup
 from simlab.inputs import userfiles, values
 from simlab.inputs.configure import find_game
+from simlab.inputs.groups import names_group
+from simlab.inputs.seats import split_knobs, split_seats
+from simlab.inputs.toml import parse_toml
 
 FORMAT = 1
 _KEYS = ("format", "game", "games", "policy", "cards", "seed", "precision", "out", "keep_games", "set", "vary")
@@ -27,22 +28,9 @@ def read_experiment(file: str | os.PathLike[str]) -> dict[str, Any]:
     path = Path(file).expanduser()
     text = read_text(path)
     try:
-        return _arguments(_keys(_parse(text)), path.parent)
+        return _arguments(_keys(parse_toml(text)), path.parent)
     except SimlabError as error:
         raise SimlabError(f"{file}: {error}") from None
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1].strip()[:200] if place else ""
-        fix = 'Write each line as name = value, with straight quotes around text and ranges: distance = "6..8".'
-        if "\\" in line:
-            fix = "Write paths with / in place of \\."
-        quote = f"\n    {line}" if line else ""
-        raise SimlabError(f"this is not valid TOML: {error}. {fix}{quote}") from None
 
 
 def _keys(content: dict[str, Any]) -> dict[str, Any]:
@@ -98,12 +86,15 @@ def _with_paths_resolved(name: str, value: Any, game: Game, home: Path) -> Any:
     if isinstance(value, list):
         return [_with_paths_resolved(name, each, game, home) for each in value]
     if name == "policy" and isinstance(value, str):
-        seats = [value] if (home / value).is_file() else [part.strip() for part in re.split("[,+]", value)]
-        placed = [_relative_to(home, seat) if userfiles.names_file(seat) else seat for seat in seats]
+        placed = [_relative_to(home, seat) if _names_file(seat) else seat for seat in split_seats(value, home)]
         return placed if len(placed) > 1 else placed[0]
     if name == "cards" and isinstance(value, str) and game.cards and not is_named(game.cards, value):
         return _relative_to(home, value)
     return value
+
+
+def _names_file(policy: str) -> bool:
+    return names_group(policy) or userfiles.names_file(split_knobs(policy)[0])
 
 
 def _relative_to(home: Path, path: str) -> str:

@@ -16,6 +16,7 @@ import numpy as np
 from simlab import games, kit
 from simlab.cards.model import CardSet
 from simlab.engine.game import Game
+from simlab.engine.groups import bots_in
 from simlab.engine.origin import is_ours
 from simlab.engine.policy import Policy
 from simlab.engine.records import data_of, load_bytes
@@ -44,7 +45,7 @@ def code_of(game: Game, policies: tuple[Policy, ...]) -> Code:
     built_in = games.is_built_in(game)
     parts = [] if built_in else [(name, getattr(game, name)) for name in _PLAYED_PARTS]
     parts = [(name, part) for name, part in parts if part != _DEFAULTS[name]]
-    used = list(policies)
+    used = bots_in(policies)
     while True:
         seats = [policy.name if _is_built_in(policy, game) else policy for policy in used]
         logic = Logic(*parts, *seats)

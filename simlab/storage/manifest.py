@@ -13,6 +13,7 @@ import msgspec
 
 from simlab import games
 from simlab.engine.game import Game
+from simlab.engine.groups import Group
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.inputs import commands
@@ -51,7 +52,8 @@ def make_manifest(question: Question) -> Manifest:
     first = question.variants[0]
     tables = dict.fromkeys((variant.game, variant.policies) for variant in question.variants)
     codes = {table: code_of(*table) for table in tables}
-    return {
+    groups = {p.name: dict(p.entry) for _, policies in tables for p in policies if isinstance(p, Group)}
+    manifest: Manifest = {
         "format": FORMAT,
         "simlab": __version__,
         "kind": question.kind,
@@ -74,6 +76,9 @@ def make_manifest(question: Question) -> Manifest:
         "variants": [describe_variant(each, first, codes[each.game, each.policies]) for each in question.variants],
         "samples": [],
     }
+    if groups:
+        manifest["groups"] = groups
+    return manifest
 
 
 def _shared(labels: list[str]) -> str:

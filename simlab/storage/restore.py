@@ -15,6 +15,7 @@ from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
 from simlab.inputs import userfiles, values
 from simlab.inputs.configure import Setup, find_game
+from simlab.inputs.seats import adjusted, split_knobs
 from simlab.storage.behaviour import change_in_variant
 from simlab.storage.folder import cards_folder
 from simlab.storage.identity import code_of
@@ -51,7 +52,7 @@ def _variant(folder: Path, manifest: Manifest, game: Game, number: int) -> Varia
     if game.cards and saved["cards"]:
         cards = load_cards(game.cards, cards_folder(folder, manifest, saved["cards"]["digest"]))
         cards = dataclasses.replace(cards, name=saved["cards"]["name"])
-    setup = Setup(game, saved["given"], [_policy(entry, game) for entry in saved["policies"]], cards)
+    setup = Setup(game, saved["given"], [_policy(entry, game, manifest) for entry in saved["policies"]], cards)
     variant, settings = setup.variant(), manifest["settings"] | saved["changes"]
     defaults_then = {name: was for name, was in settings.items() if show(was) != show(variant.settings.get(name, was))}
     return setup.variant(defaults_then) if defaults_then else variant
@@ -66,10 +67,15 @@ def _game(saved: GameEntry) -> Game:
     return dataclasses.replace(userfiles.load_game(saved["path"]), file=saved["file"])
 
 
-def _policy(saved: PolicyEntry, game: Game) -> Policy:
+def _policy(saved: PolicyEntry, game: Game, manifest: Manifest) -> Policy:
+    if group := manifest.get("groups", {}).get(saved["name"]):
+        return Setup(game).group(saved["name"], group)
+    bot, knobs = split_knobs(saved["name"])
+    if knobs:
+        return adjusted(game, _policy({**saved, "name": bot}, game, manifest), knobs)
     first, colon, base = saved["name"].partition(":")
     if first == SEARCH and (colon or SEARCH not in game.ladder):
-        return search_on(_policy({**saved, "name": base}, game) if base else None)
+        return search_on(_policy({**saved, "name": base}, game, manifest) if base else None)
     if not saved["path"]:
         if saved["name"] not in game.ladder:
             raise SimlabError(f"The policy {saved['name']} {_IN_A_SESSION}.")

@@ -97,3 +97,5 @@ class Manifest(TypedDict):
     """The checksum of each table's file."""
     variants: list[VariantEntry]
     samples: list[Sample]
+    groups: NotRequired[dict[str, dict[str, Any]]]
+    """Each fitted group that plays, by its name as a policy, as its file had it."""

@@ -77,11 +77,17 @@ def _sum_of_squares(differences: np.ndarray) -> int:
 
 def _play_of(variant: Variant) -> tuple[Any, ...]:
     """All that the engine is given of a variant."""
-    seated = [variant.policy_at(seat) for seat in range(variant.seats)]
-    bots = [
-        (policy.choose, policy.peek, policy.builds_on and variant.settings.get("search_budget", 1)) for policy in seated
-    ]
-    return variant.rules, variant.settings["mistake_rate"], bots
+    budget = variant.settings.get("search_budget", 1)
+    return tuple(
+        (
+            (each.rules, each.mistake_rates, each.own_knobs, each.weight),
+            [
+                (bot.choose, bot.peek, bot.builds_on and dict(knobs).get("search_budget", budget))
+                for bot, knobs in zip(each.bots, each.knobs, strict=True)
+            ],
+        )
+        for each in variant.lineups
+    )
 
 
 def journal_key(purpose: str, seed: int, variants: Sequence[Variant]) -> str:

@@ -14,6 +14,7 @@ from simlab.engine.variant import Variant
 from simlab.execution.tally import LENGTH, Tally
 from simlab.inputs.configure import column_of
 from simlab.questions.common.metrics import WIN_RATE, Metric
+from simlab.questions.common.models import level_range, range_columns
 from simlab.stats.intervals import count_interval, mean_interval, rate_interval
 
 DECISIONS = BASE_COLUMNS.index("decisions")
@@ -29,6 +30,7 @@ def summary_frame(
     games, wins = np.array([t.games for t in tallies]), np.array([t.wins for t in tallies])
     columns |= {"games": games, "wins": wins, "win_rate": wins / games}
     columns["win_lo"], columns["win_hi"] = rate_interval(wins, games)
+    columns |= range_columns([level_range(tally) for tally in tallies])
     for name, outcome in (("losses", Outcome.LOSS), ("draws", Outcome.DRAW), ("timeouts", Outcome.TIMEOUT)):
         columns[name] = [tally.count(outcome) for tally in tallies]
     columns["mean_length"] = lengths = np.array([tally.mean(LENGTH) for tally in tallies])
@@ -49,6 +51,7 @@ def summary_frame(
     if metric != WIN_RATE:
         columns["metric"] = metric.name
         columns["metric_value"], columns["metric_lo"], columns["metric_hi"] = metric.estimates(tallies)
+        columns |= range_columns([level_range(tally, metric) for tally in tallies], "metric_model")
     return pd.DataFrame(columns)
 
 
