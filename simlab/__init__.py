@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from simlab.interactive.load import load
     from simlab.questions.audit import audit
     from simlab.questions.compare import compare
+    from simlab.questions.fit import fit
     from simlab.questions.match import match
     from simlab.questions.replay import replay
     from simlab.questions.sweep.ask import run, sweep
@@ -29,6 +30,7 @@ _HOMES = {
     "compare": "questions.compare",
     "describe": "interactive.describe",
     "export_cards": "interactive.cardsets",
+    "fit": "questions.fit",
     "load": "interactive.load",
     "match": "questions.match",
     "replay": "questions.replay",
@@ -44,6 +46,7 @@ __all__ = [
     "compare",
     "describe",
     "export_cards",
+    "fit",
     "load",
     "match",
     "replay",

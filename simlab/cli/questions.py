@@ -84,4 +84,28 @@ def match(output_format: str, game: str, policies: tuple[str, ...], **asked: Any
     options.show(simlab.match(game, *policies, **asked), output_format)
 
 
-COMMANDS: list[click.Command] = [compare, tune, audit, match]
+@click.command()
+@options.game
+@click.argument("log", required=False, metavar="[LOG]")
+@options.pairs("--group", "group", "NAME=RATE", "A group with no log: 50% counts as 30 games, and 7/10 as 10.")
+@options.pairs(
+    "--column", "column", "TITLE=ROLE", "What a column of the log holds: result, length, a setting, ignore..."
+)
+@options.games("Games to simulate for each group.  [default: up to 200000]")
+@options.variant
+@options.single("--precision", metavar="P", help="Simulate enough to know each model's win rate to about P.")
+@options.work
+def fit(output_format: str, **asked: Any) -> None:
+    """How do my playtesters play? Model each group in a log.
+
+    LOG is a workbook or a CSV file with a row for each game. Each group is then a policy for any other command.
+
+    \b
+    simlab fit GAME playtests.xlsx --out FOLDER
+    simlab fit GAME --group first-timers=50% --out FOLDER
+    simlab run GAME --policy FOLDER/groups.toml:first-timers
+    """
+    options.show(simlab.fit(**asked), output_format)
+
+
+COMMANDS: list[click.Command] = [compare, tune, audit, match, fit]

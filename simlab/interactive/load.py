@@ -10,13 +10,14 @@ from simlab.errors import SimlabError
 from simlab.questions.audit import Audit
 from simlab.questions.common.result import Result, class_for
 from simlab.questions.compare import Comparison
+from simlab.questions.fit import Fit
 from simlab.questions.match import Match
 from simlab.questions.sweep import Runs
 from simlab.questions.tune import Tuning
 from simlab.storage import manifest as manifests
 from simlab.storage.files import checksum
 
-_RESULTS = (Runs, Comparison, Tuning, Audit, Match)
+_RESULTS = (Runs, Comparison, Tuning, Audit, Match, Fit)
 
 
 def load(folder: str | os.PathLike[str]) -> Result:

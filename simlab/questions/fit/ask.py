@@ -1,0 +1,175 @@
+"""`fit`: from a log of playtests, or a win rate, to the models of each group."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from simlab.engine.groups import Group, knobs_of, plain
+from simlab.engine.policy import Policy
+from simlab.engine.variant import Variant
+from simlab.errors import SimlabError, notice
+from simlab.inputs import commands, groups, values
+from simlab.inputs.configure import Setup
+from simlab.inputs.options import GameChoice, Number, Options, Place, with_options
+from simlab.inputs.playtests import Log, read_log
+from simlab.questions.common.metrics import WIN_RATE, main_metric
+from simlab.questions.common.precision import size_options
+from simlab.questions.common.study import Study, open_study, setup_of
+from simlab.questions.fit import tables as frames
+from simlab.questions.fit.findings import findings
+from simlab.questions.fit.fitted import Fitted
+from simlab.questions.fit.records import Record, logged_records, stated_records
+from simlab.questions.fit.result import Fit
+from simlab.questions.fit.trials import FIRST_ROUND, Trials
+from simlab.questions.fit.ways import Way, ways_of
+from simlab.storage.files import write_atomically
+from simlab.storage.manifest import Question
+
+MOST_GROUPS = 100
+_GAMES_A_GROUP, _GAMES_IN_ALL, _FEWEST_GAMES = 200_000, 500_000, 20_000
+_FEWEST_ASKED = 1000
+
+
+@with_options
+def fit(
+    game: GameChoice,
+    log: Place | None = None,
+    *,
+    group: Mapping[str, Number] | None = None,
+    column: Mapping[str, str] | None = None,
+    **options: Unpack[Options],
+) -> Fit:
+    """Model playtest groups, so that any other question can be asked of them.
+
+    log: a workbook or a CSV file, with a row for each game that was played.
+    group: win rates by name, for groups with no log: `{"first-timers": "50%"}` counts as 30 games, and `"7/10"` as 10.
+    column: what some of the log's columns hold, by title: `{"Health": "machine_health", "Turns": "ignore"}`.
+    settings: what was played, wherever the log doesn't say.
+    policy: the bot that plays as the groups would at their best. By default, the game's own default.
+    games: how many to simulate for each group (200,000, and fewer with many groups or a slow bot).
+    precision: simulate enough games to know each model's win rate to about this.
+    out: a folder to save in, with the groups in its `groups.toml`.
+    """
+    setup = setup_of(game, options)
+    base, seed = setup.variant(), values.read_seed(options.get("seed"))
+    if options.get("metric") is not None and main_metric([base], options.get("metric")) != WIN_RATE:
+        raise SimlabError(
+            "A fit goes by wins, lengths and causes, so it takes no --metric. Give that to later questions."
+        )
+    best = _best_bot(base)
+    read = _read(log, setup, column or {})
+    records = _records(read, group or {}, base)
+    ways = ways_of(setup.game, best, min(variant.seats for record in records for variant in record.settings))
+    games = _games(options, len(records), len(ways), best)
+    words = [*([] if log is None else [os.fspath(log)]), *commands.pairs("--group", group or {})]
+    words += [*commands.pairs("--column", column or {}), *commands.choices(base), *size_options(games, seed, None)]
+    command = commands.command("fit", base, *words)
+    variants = _variants(setup, base, records, ways)
+    question = Question("fit", variants, seed, command, (), games, None, {"log": _digest(records)}, derived=True)
+    with open_study(question, options, lambda journal: 0) as study:
+        fits = [_fit(study, setup, record, ways) for record in records]
+        entries = {each.record.name: each.entry() for each in fits}
+        if study.folder:
+            _save(study.folder / groups.FILE_NAME, groups.groups_text(setup.game, entries))
+        tables = frames.of_fits(fits, base) | frames.of_log(read, setup.game)
+        result = study.finish(Fit, tables, findings(fits, read, base))
+    result._groups = {name: setup.group(name, entry) for name, entry in entries.items()}
+    return result
+
+
+def _best_bot(base: Variant) -> Policy:
+    best = base.policies[0]
+    if len(set(base.policies)) > 1 or isinstance(best, Group):
+        raise SimlabError("A fit starts from one bot, and weakens it seat by seat. Give --policy a single bot's name.")
+    if best.peek:
+        raise SimlabError(f"{best.name} cheats, so it can't stand for people. Give another policy.")
+    if not groups.is_bots_name(plain(best).name) or plain(best).name.partition(":")[0] not in (
+        *base.game.ladder,
+        "search",
+    ):
+        raise SimlabError(
+            f"A groups file runs no code, so a fit can't start from {best.name}. Name one of the game's own policies: "
+            f"{', '.join(base.game.ladder)}. A game's own are those in its `policies`."
+        )
+    if base.settings["mistake_rate"] or "mistake_rate" in knobs_of(best):
+        raise SimlabError("The mistake rate is what a fit finds, so it can't be set. Leave mistake_rate out.")
+    if own := [name for name in base.given if base.game.declared[name].kind == "policy" and name != "mistake_rate"]:
+        spelt = commands.join(["--policy", f"{plain(best).name}({own[0]}={base.given[own[0]]})"])
+        raise SimlabError(f"{own[0]} has to go into the groups with their bot. Give it as {spelt}.")
+    return best
+
+
+def _read(log: Place | None, setup: Setup, column: Mapping[str, str]) -> Log:
+    if not isinstance(column, Mapping):
+        raise SimlabError(f"Columns are given as a dict, such as {{'Turns': 'length'}}, not as {column!r}.")
+    if log is None:
+        if column:
+            raise SimlabError("--column says how to read a log, and there is none. Give its file after the game.")
+        return Log()
+    if not isinstance(log, str | os.PathLike):
+        raise SimlabError(f"A log is the path of a workbook or a CSV file, not a {type(log).__name__}.")
+    return read_log(log, setup, column)
+
+
+def _records(log: Log, stated: Mapping[str, Number], base: Variant) -> list[Record]:
+    records = [*logged_records(log), *stated_records(stated, base)]
+    names = [record.name for record in records]
+    if not records:
+        raise SimlabError("There is nothing to fit. Give a log of playtests, or a win rate: --group first-timers=50%.")
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise SimlabError(f"The group {twice[0]} is given twice. Give each one in the log or with --group, once.")
+    if len(records) > MOST_GROUPS:
+        raise SimlabError(
+            f"There are {len(records):,} groups, and the limit is {MOST_GROUPS}. Put tables that play alike under one "
+            "name, or take them all as one: --column TITLE=ignore."
+        )
+    return records
+
+
+def _games(options: Options, records: int, ways: int, best: Policy) -> int:
+    """For each group."""
+    games, precision = options.get("games"), values.read_precision(options.get("precision"))
+    if games is not None and values.read_games(games) < _FEWEST_ASKED:
+        raise SimlabError(
+            f"-n is how many games a fit simulates for each group, and {games} are too few to try {ways} ways of "
+            f"playing. Give {_FEWEST_ASKED:,} or more. To say how many a group played: --group NAME=7/10."
+        )
+    if precision:
+        needed = max(_FEWEST_ASKED, math.ceil(ways / precision**2 / (1 - FIRST_ROUND)))
+        return values.read_games(needed) if games is None else min(needed, values.read_games(games))
+    if games is not None:
+        return values.read_games(games)
+    return max(_FEWEST_GAMES, int(min(_GAMES_A_GROUP, _GAMES_IN_ALL / records) / max(1, best.cost)))
+
+
+def _variants(setup: Setup, base: Variant, records: Sequence[Record], ways: Sequence[Way]) -> list[Variant]:
+    """All that is played: each logged setting, and each bot with slips. So a saved fit knows all its code."""
+    bots = dict.fromkeys(name for way in ways for name in way.policies)
+    slipping = [setup.variant({"policy": name, "mistake_rate": 0.5}) for name in bots]
+    return list(dict.fromkeys([base, *(variant for record in records for variant in record.settings), *slipping]))
+
+
+def _digest(records: Sequence[Record]) -> str:
+    """Stands for what the log says, however it was saved."""
+    said = [(r.name, [sorted(variant.settings.items()) for variant in r.settings], r.counts.tolist()) for r in records]
+    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
+
+
+def _fit(study: Study, setup: Setup, record: Record, ways: Sequence[Way]) -> Fitted:
+    study.scheduler.progress.stage = f"Fitting {record.name}"
+    trials = Trials(study, setup.group, record.settings, record.counts)
+    return Fitted(record, *trials.run(ways, study.question.games or 0))
+
+
+def _save(path: Path, text: str) -> None:
+    """A file that says something else may hold a designer's edits, so it is kept."""
+    if path.is_file() and path.read_bytes() != text.encode():
+        names = (path.with_name(f"{path.stem}-earlier-{number}{path.suffix}") for number in range(1, 10**6))
+        kept = path.rename(next(name for name in names if not name.exists()))
+        notice(f"The earlier {path.name} is kept as {kept}.")
+    write_atomically(path, text.encode(), durable=True)

@@ -1,0 +1,94 @@
+"""A fit in sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from simlab.engine.variant import Variant
+from simlab.inputs.playtests import Log
+from simlab.questions.fit.fitted import Fitted
+from simlab.questions.fit.records import STATED_GAMES
+from simlab.text.findings import MOST_SHOWN, Finding
+from simlab.text.words import counted, listed, percent, percent_range
+
+_FEW_GAMES = 10
+_MOST_OF_THE_WEIGHT = 0.6
+_NEAR_THE_TOP = 0.03
+
+
+def findings(fits: Sequence[Fitted], log: Log, base: Variant) -> list[Finding]:
+    """Whatever casts doubt on the answer comes before any group that would push it out of sight."""
+    answers = [_answer(each, base) for each in sorted(fits, key=lambda each: not each.misfit)]
+    doubts = [*_left_out(fits, log), *_at_the_top(fits, base), *_few_games(fits)]
+    room = max(1, MOST_SHOWN - len(doubts))
+    return [*answers[:room], *doubts, *answers[room:], *(_reason(each) for each in fits if not each.misfit)]
+
+
+def _answer(fitted: Fitted, base: Variant) -> Finding:
+    record, modelled = fitted.record, fitted.over_models(fitted.rates)
+    who = f"The group {record.name}" if base.game.cooperative else f"In the group {record.name}, the first seat"
+    said = f"{who} won {record.wins:g} of {counted(record.games, 'game')}"
+    if record.source == "rate":
+        said = f"{who} won {percent(record.wins / record.games, 0)}, which counts as {STATED_GAMES} games"
+    detail = f"{counted(len(fitted.models), 'model')}; range {percent_range(modelled.low, modelled.high, 0)}"
+    if fitted.misfit:
+        text = (
+            f"No model fits {record.name}. {fitted.misfit} The nearest are kept, but don't rely on answers from them."
+        )
+        return Finding(text, f"{said}; {detail}")
+    where = "at the settings played" if record.source == "log" else "at these settings"
+    low, high = percent(modelled.low, 0), percent(modelled.high, 0)
+    return Finding(f"{said}. Models that win from {low} to {high} {where} fit that.", detail)
+
+
+def _left_out(fits: Sequence[Fitted], log: Log) -> Iterator[Finding]:
+    if idle := [name for name in log.groups if all(name != each.record.name for each in fits)]:
+        yield Finding(f"There is no model of {listed(idle)}, which has no finished game in the log.")
+    if rows := sum(remark.text.startswith("Left out") for remark in log.remarks):
+        text = f"{counted(rows, 'row')} of the log {'was' if rows == 1 else 'were'} left out."
+        yield Finding(f'{text} "How the log was read" says why.')
+
+
+def _at_the_top(fits: Sequence[Fitted], base: Variant) -> Iterator[Finding]:
+    """A fit only ever weakens its bot."""
+    best = [
+        each.record.name
+        for each in fits
+        if each.record.wins / each.record.games > each.rates.max() - _NEAR_THE_TOP and each.rates.max() < 0.9
+    ]
+    if best:
+        policy, ladder = base.policies[0].name, [name for name, bot in base.game.ladder.items() if not bot.peek]
+        stronger = ladder[ladder.index(policy) + 1 :] if policy in ladder else []
+        advice = (
+            f" To start from a stronger bot, which is slower, fit again with --policy {(stronger or ['search'])[0]}."
+        )
+        yield Finding(
+            f"{listed(best)} did as well as the {policy} bot or better, and no model is better than that bot. "
+            f"So answers may underrate {'it' if len(best) == 1 else 'them'}.{advice if policy in ladder else ''}"
+        )
+
+
+def _few_games(fits: Sequence[Fitted]) -> Iterator[Finding]:
+    if few := [each.record.name for each in fits if each.record.games < _FEW_GAMES]:
+        yield Finding(
+            f"With so few games, answers for {listed(few)} will have wide ranges. "
+            "30 games pin a win rate down to about 15 points either way, and 100 games to about 8."
+        )
+
+
+def _reason(fitted: Fitted) -> Finding:
+    totals, name = fitted.weights.sum(1), fitted.record.name
+    ranked = sorted(range(len(totals)), key=lambda way: -totals[way])
+    detail = "; ".join(f"{fitted.ways[way].title}: {percent(totals[way], 0)}" for way in ranked[:3])
+    if totals[ranked[0]] > _MOST_OF_THE_WEIGHT:
+        return Finding(
+            f"Of the ways of playing that were tried, the nearest to {name} is: {fitted.ways[ranked[0]].title}.", detail
+        )
+    wanted = (
+        "at two or three different settings" if len(fitted.record.settings) == 1 else "with their lengths and causes"
+    )
+    return Finding(
+        f"Several ways of playing explain {name}, and they may take a change of rules differently. "
+        f"So each answer gives the range over them. More logged games, {wanted}, would help to tell them apart.",
+        detail,
+    )

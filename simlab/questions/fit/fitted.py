@@ -1,0 +1,75 @@
+"""One group's fit: its models, their weights, and whether any of them explains the log."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simlab.questions.fit import weights as weighing
+from simlab.questions.fit.checks import ASPECTS, misfits
+from simlab.questions.fit.counts import LENGTHS, TIMED
+from simlab.questions.fit.curves import BETWEEN, DIAL, Curves
+from simlab.questions.fit.records import Record
+from simlab.questions.fit.ways import Way
+from simlab.stats.estimate import Estimate
+from simlab.stats.spread import SHARE, weighted_quantiles
+from simlab.text import words
+
+
+class Fitted:
+    def __init__(self, record: Record, ways: Sequence[Way], curves: Curves) -> None:
+        self.record, self.ways, self.curves = record, ways, curves
+        self.weights = weighing.posterior(curves, record.counts, np.array([way.share for way in ways]))
+        """By way and point of the dial."""
+        self.rates = weighing.overall_rates(curves, record.counts)
+        """Likewise: the win rate over the log's mix of settings."""
+        self.models = weighing.representatives(self.weights, self.rates)
+        self.misfits = misfits(curves, record.counts, self.weights)
+
+    def over_models(self, figures: np.ndarray) -> Estimate:
+        """The mean and the range of a figure that is given by way and point."""
+        values, weights = np.array([figures[model] for model in self.models]), np.array(list(self.models.values()))
+        low, high = weighted_quantiles(values, weights, [(1 - SHARE) / 2, (1 + SHARE) / 2]).tolist()
+        mean = float(values @ weights)
+        return Estimate(mean, min(low, mean), max(high, mean))
+
+    @property
+    def misfit(self) -> str:
+        """Why no model fits, or an empty text if one does. It speaks of the ways that come the nearest."""
+        if "" in self.misfits:
+            return ""
+        record, aspect = self.record, max(self.misfits, key=ASPECTS.index)
+        if aspect == "wins":
+            rate, reach = (
+                record.wins / record.games,
+                [words.percent(end, 0) for end in (self.rates.min(), self.rates.max())],
+            )
+            return f"It won {words.percent(rate, 0)}, and the models win from {reach[0]} to {reach[1]}."
+        if aspect == "settings":
+            return "Its wins follow the settings otherwise than any model's do."
+        if aspect == "lengths":
+            timed, unit = record.counts[:, TIMED], record.settings[0].game.length_unit
+            expected = (self.curves.length * timed).sum((2, 3)) @ BETWEEN.T / timed.sum()
+            logged, modelled = record.counts[:, LENGTHS].sum() / timed.sum(), self.over_models(expected).value
+            return (
+                f"Models match its wins, but not how long its games took: on average {logged:.1f} {unit}, "
+                f"against their {modelled:.1f}. Check that the log counts {unit} as simlab does."
+            )
+        return "Models match its wins, but they lose in other ways than it did."
+
+    def entry(self) -> dict[str, Any]:
+        """The group as its file has it, the heaviest ways first."""
+        record, totals = self.record, self.weights.sum(1)
+        ranked = sorted(self.models, key=lambda model: (-totals[model[0]], model))
+        entry: dict[str, Any] = {
+            "games": record.games,
+            "wins": int(record.wins) if record.wins % 1 == 0 else record.wins,
+        }
+        if record.settings[0].cards:
+            entry["cards"] = "; ".join(dict.fromkeys(variant.cards_label for variant in record.settings))
+        if self.misfit:
+            entry["misfit"] = self.misfit
+        models = [self.ways[way].model(float(DIAL[point]), self.models[way, point]) for way, point in ranked]
+        return entry | {"models": models}

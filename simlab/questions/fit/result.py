@@ -1,0 +1,133 @@
+"""The answer to a fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+
+from simlab.cards.sheet import rows_in_words
+from simlab.engine.policy import Policy
+from simlab.errors import lookup
+from simlab.inputs import commands
+from simlab.inputs.groups import FILE_NAME, group_name
+from simlab.questions.common.models import range_text
+from simlab.questions.common.result import Result
+from simlab.report.tables import Section
+from simlab.text.words import percent
+
+if TYPE_CHECKING:
+    from simlab.report.canvas import Chart
+    from simlab.report.page import Example
+
+_LEAST_WEIGHT_SHOWN = 0.005
+_MOST_SETTINGS_SHOWN = 12
+_FAILURES = {
+    "wins": "its win rate",
+    "settings": "its wins by setting",
+    "lengths": "its lengths",
+    "causes": "its causes",
+}
+
+
+class Fit(Result):
+    """`summary` has a row for each group. `tables` also has `ways`, `models` and `settings`, and how the log was read:
+    `log`, `columns` and `remarks`.
+    """
+
+    _KINDS: ClassVar = {"fit": "Models of playtest groups"}
+    _groups: Mapping[str, Policy] = {}
+
+    def policy(self, name: str) -> str | Policy:
+        """The group of this name, to give as the `policy` of any other question."""
+        name = lookup("group", group_name(name), self.summary["group"].tolist())
+        return f"{self.folder / FILE_NAME}:{name}" if self.folder else self._groups[name]
+
+    def _charts(self) -> Iterator[Chart]:
+        from simlab.questions.fit.charts import charts
+
+        return charts(self)
+
+    def _examples(self) -> Iterator[Example]:
+        return iter(())
+
+    def _has_one_answer(self) -> bool:
+        return len(self.summary) == 1
+
+    def _sections(self) -> list[Section]:
+        sections = [self._groups_section(), self._settings(), self._ways(), self._columns()]
+        return [section for section in sections if section.rows]
+
+    def _groups_section(self) -> Section:
+        rows = [[row["group"], *_figures(row), "yes" if row["fits"] else "NO"] for row in _records(self.summary)]
+        notes = ["The range holds nine tenths of the models' weight. Only more playtests narrow it."]
+        if self.folder:
+            game = self.manifest["game"]
+            words = ["simlab", "run", game["file"] or game["name"], "--policy", str(self.policy(rows[0][0]))]
+            notes.append(f"To ask a question of a group: {commands.join(words)}")
+        else:
+            notes.append(f"Nothing was saved. With --out FOLDER, each group is a policy: FOLDER/{FILE_NAME}:NAME.")
+        return Section("", ["group", *_FIGURES, "some\nmodel fits"], rows, notes, left=(0,))
+
+    def _settings(self) -> Section:
+        settings = self.tables["settings"]
+        settings = settings[settings["settings"] != ""]
+        shown = (
+            settings.sort_values("games", ascending=False, kind="stable").groupby("group").head(_MOST_SETTINGS_SHOWN)
+        )
+        rows = [[row["group"], row["settings"], *_figures(row)] for row in _records(shown.sort_index())]
+        notes = (
+            [f"{len(settings) - len(shown)} settings that were played less are left out."]
+            if len(shown) < len(settings)
+            else []
+        )
+        return Section("At each setting", ["group", "settings", *_FIGURES], rows, notes, left=(0, 1))
+
+    def _ways(self) -> Section:
+        ways = self.tables["ways"]
+        rows = [
+            [
+                row["group"],
+                row["way"],
+                percent(row["weight"], 0),
+                percent(row["mistake_rate"]) if row["mistake_rate"] else "none",
+                _FAILURES.get(row["fails_on"], ""),
+            ]
+            for row in _records(ways[ways["weight"] >= _LEAST_WEIGHT_SHOWN])
+        ]
+        notes = [
+            "Each is the bot with one weakness, and slips on top: plausible worse moves, at this share of decisions."
+        ]
+        header = ["group", "way of playing", "weight", "slips", "can't explain"]
+        if not any(row[-1] for row in rows):
+            header, rows = header[:-1], [row[:-1] for row in rows]
+        return Section("What would explain each group", header, rows, notes, left=(0, 1, 4))
+
+    def _columns(self) -> Section:
+        columns, remarks = self.tables["columns"], self.tables["remarks"]
+        sources = list(dict.fromkeys([*columns["source"], *remarks["source"]]))
+        names = {source: PurePath(source).name if len(sources) > 1 else "" for source in sources}
+        rows = [[_place(names[row["source"]], row["column"]), row["taken_as"]] for row in _records(columns)]
+        numbers: dict[tuple[str, str], list[int]] = {}
+        for row in _records(remarks):
+            numbers.setdefault((names[row["source"]], row["remark"]), []).extend([row["row"]] if row["row"] else [])
+        places = ((_place(source, rows_in_words(at) if at else ""), remark) for (source, remark), at in numbers.items())
+        notes = [f"{place[0].upper()}{place[1:]}: {remark}" if place else remark for place, remark in places]
+        return Section("How the log was read", ["column", "taken as"], rows, notes, left=(0, 1), wrap=True)
+
+
+_FIGURES = ["games", "won", "models\nwin", "range over\nthe models"]
+
+
+def _figures(row: Mapping[Any, Any]) -> list[str]:
+    return [f"{row['games']:,}", percent(row["logged_rate"], 0), percent(row["win_rate"], 0), range_text(row)]
+
+
+def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    return frame.to_dict("records")
+
+
+def _place(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
