@@ -131,7 +131,9 @@ class Program:
         for base in (policy.builds_on for policy in variant.bots if policy.builds_on):
             _ = self._search.kernel(base), self._best_moves(variant)
 
-    def _imagine_with(self, base: Policy, variant: Variant, workspace: Workspace, flips: bytes = b"") -> tuple[loop.Job, Any]:
+    def _imagine_with(
+        self, base: Policy, variant: Variant, workspace: Workspace, flips: bytes = b""
+    ) -> tuple[loop.Job, Any]:
         """Seat the base policy all round, with no mistakes, for the games that a search imagines."""
         seats = variant.seats
         lineup = Lineup((base,) * seats, variant.rules, (0.0,) * seats, (flips,) * seats, ((),) * seats)
