@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,14 @@ from simlab.questions.common.pairs import Pair
 from simlab.stats.estimate import Estimate
 from simlab.stats.spread import model_range
 from simlab.text import words
+from simlab.text.findings import Finding
 
 NO_RANGE = Estimate(math.nan, math.nan, math.nan)
+RANGE_HEADING = "range over\nthe models"
+RANGE_DETAIL = "the middle 90% of the models that fit the playtests"
+RANGE_NOTE = f"The range is {RANGE_DETAIL}. Only more playtests narrow it."
+_FAR_OFF = 0.05
+"""How much nearer a target another candidate has to be, to be worth naming."""
 _WORTH_SAYING = 0.01
 """Of a change in a rate."""
 
@@ -69,19 +75,70 @@ def range_in(row: Any, value: str = "win_rate", stem: str = "model") -> Estimate
     return None if low is None or math.isnan(low) else Estimate(row[value], low, row[f"{stem}_hi"])
 
 
-def range_text(row: Mapping[Any, Any]) -> str:
-    """The win rate's range, for a table's cell."""
-    found = range_in(row)
-    return words.percent_range(found.low, found.high, 0) if found else "-"
+def range_text(figure: Estimate | None, is_rate: bool = True) -> str:
+    """For a table's cell: `12-48%`."""
+    if figure is None:
+        return "-"
+    return words.percent_range(figure.low, figure.high, 0) if is_rate else f"{figure.low:,.1f} to {figure.high:,.1f}"
+
+
+def change_text(change: Estimate | None, is_rate: bool = True) -> str:
+    """The same for a change, which for a rate is in points: `-31 to -12`."""
+    if change is None:
+        return "-"
+    unit, decimals = (100, 0) if is_rate and change.high - change.low > 0.05 else (100 if is_rate else 1, 1)
+    scale = 10**decimals
+    low, high = math.floor(change.low * unit * scale + 1e-9), math.ceil(change.high * unit * scale - 1e-9)
+    return f"{low / scale:+.{decimals}f} to {high / scale:+.{decimals}f}"
 
 
 def from_to(figure: Estimate, is_rate: bool = True) -> str:
-    """A range for a sentence: `from 12% to 48%`."""
-    if not is_rate:
-        return f"from {figure.low:,.1f} to {figure.high:,.1f}"
-    return "from " + words.percent_range(figure.low, figure.high, 0).replace("-", "% to ")
+    """For a sentence: `from 12% to 48%`."""
+    text = range_text(figure, is_rate)
+    return f"from {text.replace('-', '% to ') if is_rate else text}"
 
 
-def pull_both_ways(change: Estimate) -> bool:
-    """Whether some models gain by a change and others lose."""
-    return bool(change.low < -_WORTH_SAYING and change.high > _WORTH_SAYING)
+def pull_both_ways(change: Estimate, is_rate: bool = True) -> bool:
+    """Whether some models gain by a change and others lose, by enough to matter."""
+    least = _WORTH_SAYING if is_rate else (change.high - change.low) / 10
+    return bool(change.low < -least and change.high > least)
+
+
+def change_findings(change: Estimate | None, what: str, metric: str, is_rate: bool = True) -> Iterator[Finding]:
+    """What the models make of a change. `what` names it, as `the change`, and `metric` is as `the win rate`."""
+    if change is None or math.isnan(change.low) or change.low == change.high:
+        return
+    moves = f"{what} moves {metric} by {change_text(change, is_rate)}{' points' if is_rate else ''}"
+    if pull_both_ways(change, is_rate):
+        text = f"The group's models disagree on which way it goes: {moves}, by the model. Try it at the table."
+    elif change.low > 0 or change.high < 0:
+        text = f"The group's models agree on which way it goes: {moves}, by the model."
+    else:
+        text = f"By the group's models, {moves}: it may make no difference to them."
+    yield Finding(text, RANGE_DETAIL)
+
+
+def choice_findings(
+    ranges: Mapping[str, Estimate], best: str, target: float, is_rate: bool = True
+) -> Iterator[Finding]:
+    """Whether the models agree on the candidate to choose.
+
+    `ranges` has the range of every candidate that was tried, however far from the target, by its name in words.
+    """
+    chosen = ranges[best]
+    if math.isnan(chosen.low):
+        return
+    worth = _FAR_OFF if is_rate else _FAR_OFF * abs(target)
+    others = []
+    for end, side in ((1, "low"), (2, "high")):
+        misses = {name: abs(figure[end] - target) for name, figure in ranges.items() if not math.isnan(figure.low)}
+        nearest = min(misses, key=misses.__getitem__)
+        if misses[best] - misses[nearest] > worth:
+            others.append(f"at the {side} end, {nearest} would be nearer the target")
+    spread = f"With {best}, the group's models give {from_to(chosen, is_rate)}"
+    if others:
+        advice = "Playtest it before you print it, and fit again with those games."
+        text = f"{spread}, so they disagree on what to do. If the group is {', and '.join(others)}. {advice}"
+    else:
+        text = f"{spread}. At neither end of that is another choice clearly better."
+    yield Finding(text, RANGE_DETAIL)

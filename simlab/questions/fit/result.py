@@ -13,7 +13,7 @@ from simlab.engine.policy import Policy
 from simlab.errors import lookup
 from simlab.inputs import commands
 from simlab.inputs.groups import FILE_NAME, group_name
-from simlab.questions.common.models import range_text
+from simlab.questions.common.models import RANGE_HEADING, RANGE_NOTE, range_in, range_text
 from simlab.questions.common.result import Result
 from simlab.report.tables import Section
 from simlab.text.words import percent
@@ -62,7 +62,7 @@ class Fit(Result):
 
     def _groups_section(self) -> Section:
         rows = [[row["group"], *_figures(row), "yes" if row["fits"] else "NO"] for row in _records(self.summary)]
-        notes = ["The range holds nine tenths of the models' weight. Only more playtests narrow it."]
+        notes = [RANGE_NOTE]
         if self.folder:
             game = self.manifest["game"]
             words = ["simlab", "run", game["file"] or game["name"], "--policy", str(self.policy(rows[0][0]))]
@@ -118,11 +118,11 @@ class Fit(Result):
         return Section("How the log was read", ["column", "taken as"], rows, notes, left=(0, 1), wrap=True)
 
 
-_FIGURES = ["games", "won", "models\nwin", "range over\nthe models"]
+_FIGURES = ["games", "won", "models\nwin", RANGE_HEADING]
 
 
 def _figures(row: Mapping[Any, Any]) -> list[str]:
-    return [f"{row['games']:,}", percent(row["logged_rate"], 0), percent(row["win_rate"], 0), range_text(row)]
+    return [f"{row['games']:,}", percent(row["logged_rate"], 0), percent(row["win_rate"], 0), range_text(range_in(row))]
 
 
 def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
