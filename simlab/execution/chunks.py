@@ -15,6 +15,13 @@ from simlab.execution.faults import FAULTS
 from simlab.execution.tally import Tally, tally_rows
 
 
+class Task(Protocol):
+    """Work other than plain games. It is pickled for a cluster, and what it gives must not depend on the chunks."""
+
+    def play(self, span: Span, program: Program, workspace: Workspace) -> tuple[np.ndarray, Any]:
+        """A row for each game of the span, and the details."""
+
+
 @dataclass(frozen=True, eq=False)
 class Span:
     """The games of one variant and seed from `start` up to `stop`. `tag` is for the caller's own use."""
@@ -24,6 +31,7 @@ class Span:
     start: int
     stop: int
     tag: Any = None
+    task: Task | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class Chunk:
     tally: Tally
     rows: np.ndarray | None
     seconds: float
+    details: Any = None
+    """What the span's task found."""
 
 
 @dataclass(frozen=True)
@@ -70,8 +80,11 @@ class Backend(Protocol):
 def play_chunk(span: Span, keep_rows: bool, program: Program, workspace: Workspace) -> Chunk | Failure:
     began = time.perf_counter()
     try:
-        rows = play_batch(span.variant, span.seed, span.start, span.stop, program, workspace)
+        if span.task:
+            rows, details = span.task.play(span, program, workspace)
+        else:
+            rows, details = play_batch(span.variant, span.seed, span.start, span.stop, program, workspace), None
     except FAULTS as error:
         return Failure(workspace.job.index, str(error))
     tally = tally_rows(rows, span.start, span.variant)
-    return Chunk(span.start, tally, rows if keep_rows else None, time.perf_counter() - began)
+    return Chunk(span.start, tally, rows if keep_rows else None, time.perf_counter() - began, details)

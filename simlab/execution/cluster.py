@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import pickle
 import time
 import warnings
 from collections.abc import Iterator
@@ -109,7 +110,7 @@ class Cluster:
         self._payload = self._code[bots], serialize_data(variant, self._program)
 
     def submit(self, span: Span, keep_rows: bool) -> Any:
-        games = (span.seed, span.start, span.stop)
+        games = (span.seed, span.start, span.stop, pickle.dumps(span.task))
         with self._connection_errors():
             future = self._client.submit(
                 play_on_worker, release.__version__, *self._payload, games, keep_rows, pure=False

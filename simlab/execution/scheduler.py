@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.program import Program
-from simlab.engine.variant import Variant
 from simlab.execution.chunks import Backend, Chunk, Failure, Span
 from simlab.execution.faults import explain
 from simlab.execution.progress import Progress
@@ -35,7 +34,7 @@ class Scheduler:
         for span in spans:
             self._backend.prepare(span.variant)
             self.progress.start()
-            start, speed_class = span.start, _speed_class(span.variant)
+            start, speed_class = span.start, _speed_class(span)
             while start < span.stop:
                 stop = min(span.stop, start + self._sizes.get(speed_class, 1))
                 pending.append(
@@ -74,7 +73,7 @@ class Scheduler:
 
     def _collect(self, span: Span, future: Any) -> tuple[Span, Chunk]:
         chunk = self._wait(span, future)
-        games, speed_class = chunk.tally.games, _speed_class(span.variant)
+        games, speed_class = chunk.tally.games, _speed_class(span)
         fitting = int(games * self._backend.chunk_seconds / max(chunk.seconds, 1e-6))
         self._sizes[speed_class] = max(1, min(fitting, max(64 * games, self._sizes.get(speed_class, 1)), LARGEST_CHUNK))
         self.progress.add(games)
@@ -85,7 +84,8 @@ class Scheduler:
         self.progress.clear()
 
 
-def _speed_class(variant: Variant) -> Any:
-    """Variants that agree in this play at much the same speed."""
+def _speed_class(span: Span) -> Any:
+    """Spans that agree in this play at much the same speed."""
+    variant = span.variant
     knobs = (value for name, value in variant.settings.items() if variant.game.declared[name].kind == "policy")
-    return (variant.policies, *knobs)
+    return (type(span.task), variant.policies, *knobs)

@@ -82,8 +82,8 @@ def _deserialize_code(code: bytes) -> tuple[Program, tuple[Policy, ...]]:
 _loading = threading.Lock()
 
 
-def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[int, int, int], keep_rows: bool) -> Any:
-    """Runs on a worker. `games` is the seed, the start and the stop.
+def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[Any, ...], keep_rows: bool) -> Any:
+    """Runs on a worker. `games` is the seed, the start, the stop and the pickled task.
 
     Keep this signature in every version: it is how a worker that joins late says that it is another one.
     """
@@ -102,5 +102,7 @@ def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[int, int
         counting_kernel()
     if getattr(_thread, "program", None) is not program:
         _thread.program, _thread.workspace = program, Workspace(program.game)
-    played: Chunk | Failure = play_chunk(Span(variant, *games), keep_rows, program, _thread.workspace)
+    seed, start, stop, task = games
+    span = Span(variant, seed, start, stop, task=pickle.loads(task))
+    played: Chunk | Failure = play_chunk(span, keep_rows, program, _thread.workspace)
     return played
