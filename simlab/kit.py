@@ -4,7 +4,7 @@ from simlab.cards.model import CardSpec, Column, Problems, Row, TableSpec
 from simlab.engine.dependencies import inline
 from simlab.engine.game import Game, Scene
 from simlab.engine.house_rules import variant
-from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, move_set, next_move, nth_move
+from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, forbid, move_set, next_move, nth_move
 from simlab.engine.policy import Policy, Turn
 from simlab.engine.primitives import (
     ask,
@@ -69,6 +69,7 @@ __all__ = [
     "flag",
     "float64",
     "fold",
+    "forbid",
     "highest",
     "inline",
     "int8",

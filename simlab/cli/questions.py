@@ -10,7 +10,7 @@ from simlab.cli import options
 
 @click.command()
 @options.game
-@options.pairs("--a", "a", "NAME=VALUE", "A setting, policy or cards of the first variant. Give it once for each.")
+@options.pairs("--a", "a", "NAME=VALUE", "A setting, policy, cards or game of the first variant. Once for each.")
 @options.pairs("--b", "b", "NAME=VALUE", "The same, for the second variant.")
 @options.games("Games for each variant; with --precision, the cap.  [default: 10000; cap 1e7]")
 @options.variant
@@ -21,6 +21,7 @@ def compare(output_format: str, **asked: Any) -> None:
 
     \b
     simlab compare GAME --b NAME=VALUE
+    simlab compare GAME --b game=variant.py
     simlab compare GAME --a policy=casual --b policy=skilled --precision 0.005
     """
     options.show(simlab.compare(**asked), output_format)

@@ -1,10 +1,11 @@
 """Makes a game from another, with a new knob or a changed rule."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from simlab.engine.game import Game
+from simlab.engine.moves import allows, any_move
 from simlab.engine.policy import Policy
 from simlab.engine.records import Record, fields_of, make_record
 from simlab.engine.settings import Setting
@@ -44,6 +45,18 @@ def variant(
     changes["rules"] = _with_fields(changes.get("rules", base.rules_record), base, settings)
     changes |= {"settings": _merged(base.settings, settings), "policies": _merged(base.policies, policies)}
     return dataclasses.replace(base, name=name, base=base, file="", **changes)
+
+
+def kept_legal(game: Game, choose: Callable[[Any], int]) -> Callable[[Any], int]:
+    """A chooser as the game calls it. One that was written for the base game may want a move that a variant forbids."""
+    if not game.base or choose not in (game.base.mistake, *(policy.choose for policy in game.base.policies)):
+        return choose
+
+    def choose_legally(turn: Any) -> int:
+        move = choose(turn)
+        return move if allows(turn.moves, move) else any_move(turn.moves, turn.rng)
+
+    return choose_legally
 
 
 def _merged(usual: Sequence[Any], added: Sequence[Any]) -> list[Any]:

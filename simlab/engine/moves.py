@@ -33,6 +33,13 @@ def allow_bits(moves: Any, first: int, bits: int) -> None:
         moves.words[(first >> 6) + 1] |= shift_down(bits, 64 - shift)
 
 
+def forbid(moves: Any, move: int) -> None:
+    """Make a move illegal, whether or not it was allowed."""
+    if move < 0:
+        raise IndexError("a move can't be negative")
+    moves.words[move >> 6] &= ~(1 << (move & 63))
+
+
 def allows(moves: Any, move: int) -> bool:
     """Whether a move is legal."""
     word, bit = move >> 6, move & 63

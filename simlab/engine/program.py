@@ -14,6 +14,7 @@ from simlab.engine import dependencies, loop
 from simlab.engine.compiler import compile_kernel
 from simlab.engine.game import Game
 from simlab.engine.groups import Changes, Lineup
+from simlab.engine.house_rules import kept_legal
 from simlab.engine.origin import is_ours
 from simlab.engine.policy import RANDOM, Policy
 from simlab.engine.primitives import address_of, ask
@@ -66,7 +67,8 @@ class Program:
 
     def _chooser(self, choose: Callable[[Any], int], label: str) -> int:
         if choose not in self._addresses:
-            entry, turn = loop.policy_entry(choose, guarded=not is_ours(choose)), self.game.turn_record
+            entry = loop.policy_entry(kept_legal(self.game, choose), guarded=not is_ours(choose))
+            turn = self.game.turn_record
             self._addresses[choose] = compile_kernel(entry, (turn, turn), label, self._checked)
         return self._addresses[choose]
 

@@ -102,12 +102,12 @@ class Cluster:
             self._threads, self._counted = threads, time.monotonic()
 
     def prepare(self, variant: Variant) -> None:
-        bots = tuple(variant.bots)
-        if bots not in self._code:
-            if self._program.has_users_code(variant):
-                self._program.compile(variant)  # here, where a message can quote the user's files
-            self._code[bots] = serialize_code(variant.game, bots)
-        self._payload = self._code[bots], serialize_data(variant, self._program)
+        table, program = (variant.game, tuple(variant.bots)), self._program.for_game(variant.game)
+        if table not in self._code:
+            if program.has_users_code(variant):
+                program.compile(variant)  # here, where a message can quote the user's files
+            self._code[table] = serialize_code(*table)
+        self._payload = self._code[table], serialize_data(variant, program)
 
     def submit(self, span: Span, keep_rows: bool) -> Any:
         games = (span.seed, span.start, span.stop, pickle.dumps(span.task))

@@ -68,7 +68,7 @@ class Scheduler:
             self.progress.add(0)
         if isinstance(chunk, Failure):
             self._backend.close()
-            raise explain(span.variant, span.seed, chunk.index, self.program, chunk.cause)
+            raise explain(span.variant, span.seed, chunk.index, self.program.for_game(span.variant.game), chunk.cause)
         return chunk
 
     def _collect(self, span: Span, future: Any) -> tuple[Span, Chunk]:
@@ -88,4 +88,4 @@ def _speed_class(span: Span) -> Any:
     """Spans that agree in this play at much the same speed."""
     variant = span.variant
     knobs = (value for name, value in variant.settings.items() if variant.game.declared[name].kind == "policy")
-    return (type(span.task), variant.policies, *knobs)
+    return (type(span.task), variant.game, variant.policies, *knobs)

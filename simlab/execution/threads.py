@@ -4,6 +4,7 @@ import queue
 import threading
 from concurrent.futures import Future
 
+from simlab.engine.game import Game
 from simlab.engine.loop import Halt
 from simlab.engine.program import Program, Workspace
 from simlab.engine.variant import Variant
@@ -26,7 +27,7 @@ class Threads:
         self._started = 0
 
     def prepare(self, variant: Variant) -> None:
-        self._program.compile(variant)
+        self._program.for_game(variant.game).compile(variant)
         counting_kernel()
 
     def submit(self, span: Span, keep_rows: bool) -> ChunkFuture:
@@ -49,11 +50,12 @@ class Threads:
             self._waiting.put(None)
 
     def _work(self) -> None:
-        workspace = None
+        workspaces: dict[Game, Workspace] = {}
         while (task := self._waiting.get()) and not self._halt.raised:
             future, span, keep_rows = task
             try:
-                workspace = workspace or Workspace(self._program.game, self._halt)
-                future.set_result(play_chunk(span, keep_rows, self._program, workspace))
+                if (game := span.variant.game) not in workspaces:
+                    workspaces[game] = Workspace(game, self._halt)
+                future.set_result(play_chunk(span, keep_rows, self._program.for_game(game), workspaces[game]))
             except Exception as error:
                 future.set_exception(error)

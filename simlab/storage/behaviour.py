@@ -11,7 +11,7 @@ from simlab.storage.differences import content_change, matching_variants, versio
 from simlab.storage.format1 import SavedTotals
 from simlab.storage.identity import code_of
 from simlab.storage.journal import JOURNAL, Journal
-from simlab.storage.manifest import Question, describe_variant
+from simlab.storage.manifest import Question, describe_variant, for_variant
 from simlab.storage.schema import Manifest
 from simlab.version import __version__
 
@@ -26,6 +26,8 @@ def change_in_run(
     if change and not _may_be_reproduced(old):
         return change
     for was, now in numbers.items():
+        if "game" in new["variants"][now]:
+            change = change or version_change(for_variant(old, was), variants[was].game.version, {})
         change = change or content_change(old, old["variants"][was], new["variants"][now], variants[was])
     if old["format"] > 1:
         kept = (sample for sample in old["samples"] if sample["variant"] in variants)
@@ -55,7 +57,8 @@ def change_in_variant(
         totals = SavedTotals(folder, old, Journal(folder / JOURNAL), scheduler)
         holds = totals.reproduced_by(number, variant) if change else totals.sample_holds(number, variant)
         return None if holds else change or _unannounced(old)
-    alike = [sample for sample in old["samples"] if old["variants"][sample["variant"]]["policy"] == saved["policy"]]
+    kinds = [(entry["policy"], entry.get("game")) for entry in old["variants"]]
+    alike = [sample for sample in old["samples"] if kinds[sample["variant"]] == kinds[number]]
     if change or not alike:
         return change
     sample = min(alike, key=lambda sample: abs(sample["variant"] - number))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from simlab.engine.variant import Variant
-from simlab.storage.manifest import Question
+from simlab.storage.manifest import Question, for_variant
 from simlab.storage.schema import Manifest, VariantEntry
 from simlab.text.words import show
 
@@ -32,6 +32,8 @@ def _comparisons(old: Manifest, new: Manifest, question: Question) -> Iterator[_
         yield "it has {was} configurations, not {now}", len(old["variants"]), len(new["variants"])
     for number in range(1 if question.derived else len(old["variants"])):
         was, now = old["variants"][number], new["variants"][number]
+        old_game, new_game = (for_variant(each, number)["game"]["name"] for each in (old, new))
+        yield "its other game is {was}, not {now}", old_game, new_game
         yield from _settings(old["settings"] | was["changes"], question.variants[number])
         yield "its policy is {was}, not {now}", was["policy"], now["policy"]
         yield "its cards are {was}, not {now}", _cards_name(was), _cards_name(now)

@@ -112,9 +112,9 @@ def _refuse_other_question(folder: Path, old: Manifest, new: Manifest, question:
 
 
 def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:
-    spec = question.variants[0].game.cards
-    for digest, cards in {cards_digest(v): v.cards for v in reversed(question.variants) if v.cards}.items():
-        assert spec is not None
+    for digest, variant in {cards_digest(v): v for v in reversed(question.variants) if v.cards}.items():
+        spec, cards = variant.game.cards, variant.cards
+        assert spec is not None and cards is not None
         target = cards_folder(folder, manifest, digest)
         target.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as draft:

@@ -105,15 +105,27 @@ def _game(game: Game) -> GameEntry:
 
 
 def describe_variant(variant: Variant, first: Variant, code: Code) -> VariantEntry:
-    return {
+    entry: VariantEntry = {
         "given": dict(variant.given),
-        "changes": {name: value for name, value in variant.settings.items() if value != first.settings[name]},
+        "changes": {name: value for name, value in variant.settings.items() if value != first.settings.get(name)},
         "policy": variant.policy_label,
         "policies": [{"name": policy.name, "path": policy.file} for policy in variant.policies],
         "cards": _cards(variant),
         "code": code.logic,
         "rules": rules_digest(variant),
     }
+    if variant.game is not first.game:
+        entry["game"], entry["rules_version"] = _game(variant.game), variant.game.version
+    return entry
+
+
+def for_variant(manifest: Manifest, number: int) -> Manifest:
+    """The manifest with one variant's game in the place of the first's, where a comparison has two games."""
+    entry = manifest["variants"][number]
+    if "game" not in entry:
+        return manifest
+    settings = {name: value for name, value in manifest["settings"].items() if name in entry["game"]["settings"]}
+    return {**manifest, "game": entry["game"], "rules_version": entry["rules_version"], "settings": settings}
 
 
 def _cards(variant: Variant) -> CardsEntry | None:

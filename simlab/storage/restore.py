@@ -19,7 +19,7 @@ from simlab.inputs.seats import adjusted, split_knobs
 from simlab.storage.behaviour import change_in_variant
 from simlab.storage.folder import cards_folder
 from simlab.storage.identity import code_of
-from simlab.storage.manifest import Manifest
+from simlab.storage.manifest import Manifest, for_variant
 from simlab.storage.schema import GameEntry, PolicyEntry
 from simlab.text.words import show
 
@@ -27,7 +27,8 @@ _IN_A_SESSION = "was defined in a notebook or a script and not in a file of its 
 
 
 def restore(folder: Path, manifest: Manifest, number: int, program: Program | None) -> tuple[Variant, Program]:
-    """`program` is what an earlier call for the same folder gave."""
+    """`program` is what an earlier call for the same folder and game gave."""
+    manifest = for_variant(manifest, number)
     program = program or Program(_game(manifest["game"]))
     make = functools.cache(functools.partial(_variant, folder, manifest, program.game))
     with contextlib.closing(Scheduler(program, Threads(program, values.read_threads(None)))) as scheduler:

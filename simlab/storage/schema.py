@@ -61,6 +61,8 @@ class VariantEntry(TypedDict):
     """A hash of what the user's own game put into its rules record, or nothing."""
     game: NotRequired[GameEntry]
     """Its game, if that is not the first variant's."""
+    rules_version: NotRequired[int]
+    """That game's."""
 
 
 class Sample(TypedDict):

@@ -19,5 +19,5 @@ def cautions(manifest: Manifest) -> Iterator[Finding]:
         yield Finding(
             f"The {listed(names)} bots don't know the change: they were written for the usual rules, and may miss what "
             "it offers or walk into what it threatens. A search plays by the new rules, so check the answer with it.",
-            f"--policy search:{names[0]}",
+            f"--policy search:{names[0]}. Where a bot wants a move that is now illegal, it plays at random.",
         )

@@ -82,6 +82,13 @@ def metrics_of(game: Game, seats: int) -> list[Metric]:
     ]
 
 
+def shared_metrics(variants: Sequence[Variant]) -> list[Metric]:
+    """The metrics that all these variants have, as the first one's game records them."""
+    seats = min(variant.seats for variant in variants)
+    first, *others = (metrics_of(game, seats) for game in dict.fromkeys(variant.game for variant in variants))
+    return [metric for metric in first if all(metric.name in (each.name for each in other) for other in others)]
+
+
 def _mean_of(game: Game, name: str) -> Metric:
     words = Labels(game.labels).metric(f"mean_{name}")
     if game.score and name in game.score_columns:
@@ -106,11 +113,9 @@ def find_metric(name: str, metrics: Sequence[Metric]) -> Metric:
 
 def main_metric(variants: Sequence[Variant], given: str | None) -> Metric:
     """What a question goes by: the metric that the user names, or else the game's score, or else the win rate."""
-    game = variants[0].game
-    metrics = metrics_of(game, min(variant.seats for variant in variants))
     if given is None:
-        given = "mean_score" if game.score else WIN_RATE.name
-    return find_metric(str(given), metrics)
+        given = "mean_score" if all(variant.game.score for variant in variants) else WIN_RATE.name
+    return find_metric(str(given), shared_metrics(variants))
 
 
 def metric_entry(metric: Metric) -> dict[str, Any]:

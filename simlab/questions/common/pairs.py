@@ -12,7 +12,7 @@ import numpy as np
 from simlab.engine.variant import Variant
 from simlab.execution.chunks import Span
 from simlab.execution.tally import Tally, tally_rows
-from simlab.questions.common.metrics import WIN_RATE, Metric
+from simlab.questions.common.metrics import WIN_RATE, Metric, metrics_of
 from simlab.questions.common.precision import next_look
 from simlab.questions.common.study import Study
 from simlab.stats.estimate import Estimate
@@ -40,10 +40,15 @@ class Pair:
     """For each metric, the sum of the squared differences."""
     won_only: dict[str, list[int]] = field(default_factory=lambda: {"a": [], "b": []})
     """The first few games that went better in a by the main metric, and that went better in b."""
+    b_metrics: dict[str, Metric] = field(default_factory=dict)
+    """If b is another game, its metrics by name: it may keep them in other columns."""
+
+    def in_b(self, metric: Metric) -> Metric:
+        return self.b_metrics.get(metric.name, metric)
 
     def add(self, metrics: Sequence[Metric], a_rows: np.ndarray, b_rows: np.ndarray, start: int) -> None:
         for metric in metrics:
-            differences = metric.of_rows(b_rows) - metric.of_rows(a_rows)
+            differences = self.in_b(metric).of_rows(b_rows) - metric.of_rows(a_rows)
             self.changed[metric.name] = self.changed.get(metric.name, 0) + int(np.count_nonzero(differences))
             self.squares[metric.name] = self.squares.get(metric.name, 0) + _sum_of_squares(differences)
             if metric == metrics[0]:
@@ -53,18 +58,18 @@ class Pair:
 
     def flips(self, metric: Metric = WIN_RATE) -> tuple[int, int]:
         """The games that a rate gained, and those that it lost."""
-        net, changed = metric.total(self.b) - metric.total(self.a), self.changed[metric.name]
+        net, changed = self.in_b(metric).total(self.b) - metric.total(self.a), self.changed[metric.name]
         return (changed + net) // 2, (changed - net) // 2
 
     def difference(self, metric: Metric, z: float = Z95) -> Estimate:
         """b less a."""
-        games, total = self.a.games, metric.total(self.b) - metric.total(self.a)
+        games, total = self.a.games, self.in_b(metric).total(self.b) - metric.total(self.a)
         if self.identical:
             return Estimate(0.0, 0.0, 0.0)
         if metric.is_rate:
             return Estimate(total / games, *paired_rate_interval(*self.flips(metric), games, z))
         # A game that changes might come out like any other game: the square of such a difference averages this.
-        usual = max(1.0, self.a.variance(metric.column) + self.b.variance(metric.column))
+        usual = max(1.0, self.a.variance(metric.column) + self.b.variance(self.in_b(metric).column))
         sums = total, self.squares[metric.name], self.changed[metric.name]
         return Estimate(total / games, *paired_mean_interval(*sums, games, usual, z))
 
@@ -80,7 +85,7 @@ def _play_of(variant: Variant) -> tuple[Any, ...]:
     budget = variant.settings.get("search_budget", 1)
     return tuple(
         (
-            (each.rules, each.mistake_rates, each.own_knobs, each.weight),
+            (variant.game, each.rules, each.mistake_rates, each.own_knobs, each.weight),
             [
                 (bot.choose, bot.peek, bot.builds_on and dict(knobs).get("search_budget", budget))
                 for bot, knobs in zip(each.bots, each.knobs, strict=True)
@@ -121,6 +126,9 @@ class Pairing:
                 Pair(pair.identical, self.base, Tally.from_json(b), *rest)
                 for pair, (b, *rest) in zip(self.pairs, saved["others"], strict=True)
             ]
+        for pair, other in zip(self.pairs, others, strict=True):
+            if other.game is not base.game:
+                pair.b_metrics = {metric.name: metric for metric in metrics_of(other.game, other.seats)}
 
     def play(self, games: int, precision: float | None = None, z: float = Z95) -> Pairing:
         """Play up to `games`, or until every change in the main metric is known to within `precision`."""

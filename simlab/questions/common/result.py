@@ -23,7 +23,7 @@ from simlab.inputs.options import Place
 from simlab.questions.common.cautions import cautions
 from simlab.report.tables import Section, sections_html, sections_text
 from simlab.report.wording import STANDIN_NOTE
-from simlab.storage.manifest import Manifest
+from simlab.storage.manifest import Manifest, for_variant
 from simlab.storage.rows import RowFormat
 from simlab.text.findings import Finding
 from simlab.text.words import show
@@ -67,7 +67,8 @@ class Result:
         self.folder = folder
         """Where it is saved, or None."""
         self._variants = dict(enumerate(variants))
-        self._program = program
+        self._programs = {0: program} if program else {}
+        """Each game's compiled code, by the number of its first variant."""
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -135,12 +136,14 @@ class Result:
         from simlab.storage.restore import refuse_edited_code, restore
 
         number = read_whole(number, "The variant", 0, len(self.manifest["variants"]) - 1)
-        if number not in self._variants or self._program is None:
+        game = number if "game" in self.manifest["variants"][number] else 0
+        if number not in self._variants:
             assert self.folder is not None
-            self._variants[number], self._program = restore(self.folder, self.manifest, number, self._program)
+            restored = restore(self.folder, self.manifest, number, self._programs.get(game))
+            self._variants[number], self._programs[game] = restored
         variant = self._variants[number]
         refuse_edited_code(self.manifest, number, variant)
-        return variant, self._program
+        return variant, self._programs.get(game) or self._programs[0].for_game(variant.game)
 
     def _played(self, games: Mapping[int, int], seed: int) -> Iterator[pa.Table]:
         """The rows of some variants, played again: for each number, this many games."""
@@ -150,7 +153,8 @@ class Result:
                 "they will be the first of these."
             )
         spans = [Span(self._playable(number)[0], seed, 0, stop) for number, stop in games.items()]
-        layout, program = RowFormat([span.variant for span in spans], self.manifest["varied"]), self._playable()[1]
+        layout = RowFormat([span.variant for span in spans], self.manifest["varied"])
+        program = self._playable(next(iter(games)))[1]
         scheduler = Scheduler(program, Threads(program, values.read_threads(None)))
         try:
             yield from (layout.table(span.variant, 0, rows) for span, rows in scheduler.play(spans))
@@ -198,12 +202,15 @@ class Result:
     def _heading(self) -> list[str]:
         """The lines that say what the figures are of."""
         manifest = self.manifest
-        game = manifest["game"]
         given = {k: v for k, v in manifest["variants"][0]["given"].items() if k not in manifest["varied"]}
         facts = [f"policy {manifest['policy']}", f"cards {manifest['cards']}", f"seed {manifest['seed']}"]
         facts = [fact for fact in facts if fact != "cards none"] + [f"{k}={show(v)}" for k, v in given.items()]
-        title = f"{game['title']} ({game['name']}, rules version {manifest['rules_version']})"
-        return [title, ", ".join(facts), *([STANDIN_NOTE] if manifest["standin"] else [])]
+        others = [for_variant(manifest, n) for n, entry in enumerate(manifest["variants"]) if "game" in entry]
+        titles = (
+            f"{each['game']['title']} ({each['game']['name']}, rules version {each['rules_version']})"
+            for each in (manifest, *others)
+        )
+        return [" vs ".join(titles), ", ".join(facts), *([STANDIN_NOTE] if manifest["standin"] else [])]
 
     def __repr__(self) -> str:
         return sections_text(self._heading(), self._all_findings(), self._sections())

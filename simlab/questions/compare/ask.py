@@ -11,13 +11,13 @@ from simlab.engine.variant import Variant
 from simlab.inputs import commands, values
 from simlab.inputs.configure import value_in
 from simlab.inputs.options import GameChoice, Options, Settings, with_options
-from simlab.questions.common.metrics import Metric, metrics_of
+from simlab.questions.common.metrics import Metric, shared_metrics
 from simlab.questions.common.pairs import Pair, Pairing, paired_games
 from simlab.questions.common.precision import read_size, size_options
-from simlab.questions.common.study import open_study, setup_of
-from simlab.questions.common.summary import detail_frames, summary_frame
+from simlab.questions.common.study import open_study
 from simlab.questions.compare.findings import verdict
 from simlab.questions.compare.result import SIDES, Comparison
+from simlab.questions.compare.sides import read_sides, side_frames, side_words
 from simlab.storage.manifest import Question
 from simlab.text.findings import Finding
 
@@ -31,19 +31,16 @@ def compare(
 ) -> Comparison:
     """Play two variants on the same deals and rolls, and give the difference, b less a.
 
-    a, b: what each side changes of the shared settings. `"policy"` and `"cards"` may be among them.
+    a, b: what each side changes of the shared settings. `"policy"`, `"cards"` and `"game"` may be among them.
     precision: play until the half-width of the interval of the difference in win rate is this small.
     games: how many to play on each side (10,000). With `precision`, the most to play (10,000,000).
     """
-    setup = setup_of(game, options)
-    changes = [setup.named({} if side is None else side) for side in (a, b)]
-    variants = [setup.variant(side) for side in changes]
-    varied = list(changes[0] | changes[1])
+    variants, varied = read_sides(game, a, b, options)
     games, precision = read_size(options.get("games"), options.get("precision"))
     seed = values.read_seed(options.get("seed"))
     command = _command(variants, varied, size_options(games, seed, precision))
     question = Question("compare", variants, seed, command, varied, games, precision)
-    metrics = metrics_of(setup.game, min(variant.seats for variant in variants))
+    metrics = shared_metrics(variants)
     with open_study(question, options, paired_games) as study:
         pairing = Pairing(study, variants[0], variants[1:], seed, metrics)
         study.scheduler.progress.expected = 0 if precision else 2 * (games - pairing.base.games)
@@ -52,18 +49,13 @@ def compare(
             "summary": _differences(pair, metrics[:2], variants),
             "details": _differences(pair, metrics[2:], variants),
             "flips": _flips(pair, variants, seed),
-            "variants": summary_frame(variants, varied, [pair.a, pair.b]),
-            **detail_frames(variants, [pair.a, pair.b]),
+            **side_frames(variants, varied, [pair.a, pair.b]),
         }
         return study.finish(Comparison, tables, [Finding(verdict(pair, variants, varied))])
 
 
 def _command(variants: Sequence[Variant], varied: Sequence[str], size: Sequence[str]) -> str:
-    sides = []
-    for side, variant in zip(SIDES, variants, strict=True):
-        # A setting that one side leaves alone may have a default that follows the others, so it stays unnamed.
-        named = [n for n in varied if n in variant.given or n == "policy" or (n == "cards" and variant.cards)]
-        sides += commands.pairs(f"--{side}", {name: commands.typed(variant, name) for name in named})
+    sides = side_words(variants, varied)
     return commands.command("compare", variants[0], *sides, *commands.choices(variants[0], varied), *size)
 
 
@@ -71,7 +63,7 @@ def _differences(pair: Pair, metrics: Sequence[Metric], variants: Sequence[Varia
     labels = {name: " vs ".join(dict.fromkeys(value_in(v, name) for v in variants)) for name in ("policy", "cards")}
     rows = []
     for metric in metrics:
-        a, b = metric.estimate(pair.a), metric.estimate(pair.b)
+        a, b = metric.estimate(pair.a), pair.in_b(metric).estimate(pair.b)
         row = {"metric": metric.name, "a": a.value, "b": b.value}
         row |= dict(zip(("diff", "diff_lo", "diff_hi"), pair.difference(metric), strict=True))
         row |= {"a_lo": a.low, "a_hi": a.high, "b_lo": b.low, "b_hi": b.high}

@@ -39,7 +39,10 @@ class Comparison(Result):
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each deal, played again: `index`, then each column of a run's games as `a_NAME` and `b_NAME`."""
-        played = self._played(dict.fromkeys(range(len(SIDES)), self._win["games"]), self.manifest["seed"])
+        sides = [dict.fromkeys(range(len(SIDES)), self._win["games"])]
+        if "game" in self.manifest["variants"][1]:  # their columns may differ
+            sides = [{number: games} for number, games in sides[0].items()]
+        played = (table for games in sides for table in self._played(games, self.manifest["seed"]))
         frames = [frame_of([table]).set_index("index") for table in played]
         return pd.concat([f.add_prefix(f"{s}_") for s, f in zip(SIDES, frames, strict=True)], axis=1).reset_index()
 
