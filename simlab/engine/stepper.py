@@ -40,7 +40,7 @@ class Stepper:
         self, variant: Variant, seed: int = 0, index: int = 0, program: Program | None = None, begin: bool = True
     ) -> None:
         self.variant = variant = variant.for_game(index)
-        self._program = program or _shipped_program(variant.game)
+        self.program = program or _shipped_program(variant.game)
         self.workspace = Workspace(variant.game)
         self._seated = False
         self._log = EventLog()
@@ -60,7 +60,7 @@ class Stepper:
 
     def _execute(self, command: Command) -> None:
         self.workspace.job.command = command
-        if code := run_kernel(self._program.execute, self.workspace.job, self.workspace.turn):
+        if code := run_kernel(self.program.execute, self.workspace.job, self.workspace.turn):
             raise FaultError(code)
 
     def _execute_and_log(self, command: Command) -> None:
@@ -86,11 +86,11 @@ class Stepper:
         """The move that the seat's policy makes, mistakes included, exactly as in a run."""
         if not self._seated:
             edited = bytes(self.rules)
-            self._program.seat(self.variant, self.workspace)
+            self.program.seat(self.variant, self.workspace)
             load_bytes(self.rules, edited)
             self._seated = True
         self._execute(Command.LIST_MOVES)
-        move = run_kernel(self._program.decide, self.workspace.job, self.workspace.turn)
+        move = run_kernel(self.program.decide, self.workspace.job, self.workspace.turn)
         if move < 0:
             raise FaultError(move)
         return move
@@ -134,7 +134,7 @@ class Stepper:
     def fork(self) -> Stepper:
         """A second stepper in the same position, with the same memory and the same draws to come."""
         job = self.workspace.job
-        twin = Stepper(self.variant, job.seed, job.index, self._program)
+        twin = Stepper(self.variant, job.seed, job.index, self.program)
         pairs: list[tuple[Any, Any]] = [
             (twin.workspace.turn, self.workspace.turn),
             (twin.hidden, self.hidden),

@@ -1,0 +1,97 @@
+"""Plays on from moments of a real game, and gives the rows of the imagined games."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simlab.engine.calling import run_kernel
+from simlab.engine.compiler import compile_kernel
+from simlab.engine.forecast.kernel import Kernel, Work, forecast_kernel
+from simlab.engine.playouts import OWN_MOVE
+from simlab.engine.primitives import address_of
+from simlab.engine.program import Program, Workspace
+from simlab.engine.records import data_of
+from simlab.engine.stepper import FaultError, Stepper
+from simlab.engine.streams import streams_in
+from simlab.engine.variant import Variant
+
+PLAY = -1
+"""In place of a stream's number: the policy's own randomness, mistakes included."""
+FACE_DOWN = -2
+"""In place of a stream's number: whatever else is hidden, such as a deck that was shuffled earlier."""
+
+
+class Split(NamedTuple):
+    """A step, taken apart into the things that came to light in it."""
+
+    sources: list[int]
+    """In order: `PLAY`, `FACE_DOWN`, or a stream's position in `streams_in`."""
+    rows: np.ndarray
+    """By stage, playout and column. Source i leads from stage i to stage i + 1, and the stages share their luck."""
+
+
+@functools.lru_cache(maxsize=8)
+def compiled(program: Program) -> tuple[Kernel, int]:
+    """The kernel for a program's game, and its address."""
+    game = program.game
+    kernel, label = forecast_kernel(game), f"the win chance in {game.name}"
+    return kernel, compile_kernel(kernel.entry, (kernel.request, game.turn_record), label, game.base is not None)
+
+
+class Forecaster:
+    """It plays on with the variant's policies, and never touches the real game. Equal keys give equal luck.
+
+    The game has to pass `can_imagine`. With `measures`, the rows have the game's own measures too.
+    """
+
+    def __init__(
+        self, variant: Variant, program: Program, workspace: Workspace | None = None, measures: bool = False
+    ) -> None:
+        self._kernel, self._address = compiled(program)
+        self._workspace = workspace or Workspace(variant.game)
+        program.seat_for_playouts(variant, self._workspace)
+        self._request = self._kernel.request()
+        self._request.measure = program.execute if measures else 0
+        self._columns, self._streams = len(variant.game.columns), len(streams_in(variant.game.hidden))
+
+    def _run(self, work: Work, workspace: Workspace) -> None:
+        self._request.work, self._request.job = int(work), address_of(workspace.job)
+        if code := run_kernel(self._address, self._request, workspace.turn):
+            raise FaultError(code)
+
+    def snapshot(self, stepper: Stepper) -> Any:
+        """This moment of a real game. If it has ended, call its `row` first."""
+        snapshot = self._kernel.snapshot()
+        self._request.before = address_of(snapshot)
+        self._run(Work.SNAPSHOT, stepper.workspace)
+        return snapshot
+
+    def play_out(self, snapshot: Any, count: int, key: int, move: int = OWN_MOVE, as_seat: bool = False) -> np.ndarray:
+        """The rows of `count` playouts, which have the keys from `key` on. They start with `move`, if it is given.
+
+        Where seats have secrets, they know every hand, unless they are `as_seat`: as the seat in turn sees things.
+        """
+        rows, request = np.empty((count, self._columns), np.int32), self._request
+        request.before, request.move, request.as_seat = address_of(snapshot), move, as_seat
+        request.key, request.count, request.rows = key, count, rows.ctypes.data
+        self._run(Work.PLAY_OUT, self._workspace)
+        return rows
+
+    def split(self, before: Any, chosen: Any, move: int | None, after: Any, count: int, key: int) -> Split | None:
+        """None if the step went the same way in every world that was tried.
+
+        `chosen` is the moment between the policy's choice and the step. For the setup, `move` is None, and both
+        `before` and `chosen` are the moment after `Stepper.reset`.
+        """
+        rows, request = np.empty((self._streams + 3, count, self._columns), np.int32), self._request
+        request.before, request.chosen, request.after = address_of(before), address_of(chosen), address_of(after)
+        request.move, request.as_seat = move or 0, False
+        request.key, request.count, request.rows = key, count, rows.ctypes.data
+        self._run(Work.SPLIT_DEAL if move is None else Work.SPLIT_STEP, self._workspace)
+        if not (stages := request.stages):
+            return None
+        order = np.argsort(data_of(request)["stage_of"])[: stages - 2].tolist()
+        return Split([PLAY, *(FACE_DOWN if source == self._streams else source for source in order)], rows[:stages])
