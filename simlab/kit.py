@@ -1,6 +1,6 @@
 """Everything that a game or a policy is written with. The built-in games use this and nothing else of the engine."""
 
-from simlab.cards.model import CardSpec, Column, Problems, Row, TableSpec
+from simlab.cards.model import CardSpec, Column, Met, Problems, Row, TableSpec
 from simlab.engine.dependencies import inline
 from simlab.engine.game import Game, Scene
 from simlab.engine.house_rules import variant
@@ -36,6 +36,7 @@ __all__ = [
     "Game",
     "Knob",
     "Limit",
+    "Met",
     "Names",
     "Outcome",
     "Policy",

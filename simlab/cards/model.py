@@ -8,7 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from simlab.errors import SimlabError
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,19 @@ class TableSpec:
     """The columns that name a card in messages and in an audit."""
     removable: bool = False
     """Whether an audit tries the game without each card. Rows with the same title go together."""
+    blank: Mapping[str, Any] | None = field(default=None, compare=False)
+    """The cells that make a card do nothing, such as `{"effect": ""}`. An audit plays each card against its blank."""
+    effects: Sequence[str] | None = None
+    """The columns that list a card's effects, so that an audit can try together the cards that share one.
+
+    By default, those that `blank` replaces. An effect is a phrase between commas or stops, less its numbers.
+    """
+
+    def __post_init__(self) -> None:
+        known = [column.name for column in self.columns]
+        for name in (*(self.blank or ()), *(self.effects or ())):
+            if name not in known:
+                raise SimlabError(f"`blank` and `effects` name columns of {self.name}, and '{name}' is none of them.")
 
 
 @dataclass(frozen=True)
@@ -59,6 +74,15 @@ class Row:
 
 
 Tables = Mapping[str, Sequence[Row]]
+
+
+class Met(NamedTuple):
+    """A card that has come up in a game, or a Test on it that has been taken."""
+
+    table: str
+    title: str
+    passed: bool | None = None
+    """None as the card comes up. For each of its Tests, give the card once more, with whether that was passed."""
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from simlab.cards.model import CardSpec
+from simlab.cards.model import CardSpec, Met
 from simlab.engine import state
 from simlab.engine.moves import move_set
 from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
@@ -104,6 +104,8 @@ class Game:
     """A designer's words for settings (`NAME`, `NAME=VALUE`, `NAME=*`), measures, `ended_CAUSE` and `used_ACTION`."""
 
     cards: CardSpec | None = None
+    cards_met: Callable[[Scene | None, Scene], Iterable[Met]] | None = None
+    """cards_met(before, after) names the cards that came up in one step or several. For the setup, `before` is None."""
     prepare: Callable[[Any, Mapping[str, Any], Any], None] | None = None
     """prepare(rules, settings, deck) runs in Python: it fills the rules record, and refuses settings that clash."""
 

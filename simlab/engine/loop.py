@@ -301,7 +301,9 @@ def entry_points(game: Game) -> EntryPoints:
             if row.decisions == pause_at:
                 break
             if move < 0:
+                log, turn.rules.event_log = turn.rules.event_log, 0  # what a policy imagines is not told
                 move = decide(job, turn, hidden)
+                turn.rules.event_log = log
             elif not allows(turn.moves, move):
                 return -Fault.ILLEGAL_MOVE
             if move < 0:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from simlab.cards.model import CardSet
+from simlab.cards.settings import card_setting, unset_value, with_settings
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Game
 from simlab.engine.groups import Changes, Lineup, bots_in, lineups_of, model_numbers
@@ -25,7 +26,7 @@ from simlab.errors import SimlabError, lookup
 class Variant:
     game: Game
     given: Mapping[str, Any]
-    """The settings that the user set. A formula is its text."""
+    """The settings that the user set. A formula is its text. Those that edit a card are here alone."""
     settings: Mapping[str, Any]
     """The value of every setting. A formula is worked out, unless it changes in play."""
     cards: CardSet | None
@@ -47,6 +48,8 @@ class Variant:
 
     def written(self, name: str) -> Any:
         """A setting's formula if it has one, and else its value."""
+        if card_setting(name):
+            return self.given[name] if name in self.given else unset_value(self.game.cards, self.cards, name)
         return self.formula(name) or self.settings[name]
 
     def neighbours(self, name: str) -> list[Any]:
@@ -116,8 +119,13 @@ class Variant:
 
 def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, ...], cards: CardSet | None) -> Variant:
     """The only way to a kernel: every value is checked here."""
+    edits = {name: value for name, value in given.items() if card_setting(name)}
+    if edits:
+        if not (game.cards and cards):
+            raise SimlabError(f"{next(iter(edits))} can't be set: {game.name} has no cards.")
+        cards, edits = with_settings(game.cards, cards, edits)
     deck = cards.deck if cards else None
-    given = {lookup(f"setting of {game.name}", name, game.declared): value for name, value in given.items()}
+    given = {lookup(f"setting of {game.name}", name, game.declared): given[name] for name in given if name not in edits}
     values, rules = Resolution(game.declared, given, deck), game.rules_record()
     settings = {name: values[name] for name in game.declared}
     store(rules, game.declared, values, game.name)
@@ -126,7 +134,8 @@ def make_variant(game: Game, given: Mapping[str, Any], policies: tuple[Policy, .
     if game.prepare:
         with python_errors(f"Preparing the rules of {game.name}"):
             game.prepare(rules, settings, deck)
-    variant = Variant(game, values.given, settings, cards, policies, bytes(rules), values.tables, tuple(values.notices))
+    given = values.given | edits
+    variant = Variant(game, given, settings, cards, policies, bytes(rules), values.tables, tuple(values.notices))
     if len(policies) > variant.seats:
         seats = "1 seat" if variant.seats == 1 else f"{variant.seats} seats"
         raise SimlabError(

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from simlab import games
 from simlab.cards.load import load_cards
 from simlab.cards.model import CardSet
+from simlab.cards.settings import card_setting, is_copies
 from simlab.engine.game import Game, Policy
 from simlab.engine.groups import Group
 from simlab.engine.playouts import require_imagination
@@ -90,7 +91,10 @@ class Setup:
         if not isinstance(settings, Mapping):
             raise SimlabError(f"Settings are given as a dict, such as {{'players': 3}}, not as {settings!r}.")
         known = [*self.game.declared, "policy", "cards"]
-        named = {lookup(f"setting of {self.game.name}", str(name), known): value for name, value in settings.items()}
+        named = {
+            card_setting(str(name)) or lookup(f"setting of {self.game.name}", str(name), known): value
+            for name, value in settings.items()
+        }
         if len(named) < len(settings):
             raise SimlabError(f"One setting is named twice among {', '.join(settings)}. Give it once.")
         return named
@@ -136,7 +140,7 @@ class Setup:
 
     def _expanded(self, name: str, value: Any) -> list[Any]:
         """An item of a list may itself be a range: `"30..32"`, or `"random:1..20"` for twenty generated card sets."""
-        if isinstance(value, str) and isinstance(self.game.declared.get(name), Knob):
+        if isinstance(value, str) and (isinstance(self.game.declared.get(name), Knob) or is_copies(name)):
             return values.read_numbers(value, name)
         if isinstance(value, str) and isinstance(self.game.declared.get(name), Die):
             return values.read_dice(value, name)

@@ -17,6 +17,15 @@ _EVERY_GAME = {
     "cards": "card set",
     "cards=*": "the {} cards",
 }
+_CARD_SETTINGS = {
+    "copies": "copies of CARD",
+    "copies=*": "{} copies of CARD",
+    "copies=0": "no CARD",
+    "copies=1": "1 copy of CARD",
+    "blank": "whether CARD is blank",
+    "blank=true": "CARD blank",
+    "blank=false": "CARD as printed",
+}
 
 
 def plain(name: str) -> str:
@@ -38,6 +47,8 @@ class Labels:
     declared: Mapping[str, str] = field(default_factory=dict)
 
     def _find(self, key: str) -> str | None:
+        if edit := re.fullmatch(r"(copies|blank):([^=]+)(=.*)?", key):
+            return _CARD_SETTINGS.get(edit[1] + (edit[3] or ""), "").replace("CARD", edit[2])
         return self.declared.get(key) or _EVERY_GAME.get(key)
 
     def name(self, name: str) -> str:

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from simlab.cards.cells import accepts, tidy
 from simlab.cards.export import export_cards
 from simlab.cards.load import cards_from, load_cards, read_cards
-from simlab.cards.removals import removals
 from simlab.errors import SimlabError
 from tests.cards.toy import TOY, save_csv
 
@@ -138,18 +137,6 @@ def test_a_folder_with_a_sets_name_is_told_apart(tmp_path, monkeypatch, capsys):
     assert "write ./spare" in capsys.readouterr().err
     mine = load_cards(TOY, Path("spare"))
     assert load_cards(TOY, mine.name).deck == mine.deck != load_cards(TOY, "spare").deck
-
-
-def test_removals_take_out_each_title():
-    rows = [{"name": name, "cost": 1} for name in ("A", "B", "a")]
-    found = removals(TOY, cards_from(TOY, "made", {"spells": rows}))
-    assert [(label, cards.deck, cards.label) for label, cards in found] == [
-        ("spells: A", ["B"], "made without A (stand-in)"),
-        ("spells: B", ["A", "a"], "made without B (stand-in)"),
-    ]
-    ((_, error),) = removals(TOY, load_cards(TOY, "spare"))
-    assert isinstance(error, SimlabError)
-    assert "without Ember" in str(error)
 
 
 def test_a_shipped_set_needs_no_heavy_library():

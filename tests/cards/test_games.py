@@ -1,5 +1,6 @@
 """The built-in games' cards, from export to play."""
 
+import contextlib
 import csv
 import re
 
@@ -10,8 +11,8 @@ from hypothesis import strategies as st
 
 from simlab import SimlabError, check_cards, export_cards, games
 from simlab.cards.cells import is_text
+from simlab.cards.edits import cards_in, removed
 from simlab.cards.load import cards_from, load_cards, read_cards
-from simlab.cards.removals import removals
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.inputs.configure import configure, find_game
@@ -112,7 +113,11 @@ def test_a_set_with_every_number_wrong_lists_each_table(tmp_path, game):
 def test_each_removal_has_fewer_cards(game):
     spec = find_game(game).cards
     whole = load_cards(spec)
-    smaller = [cards for _, cards in removals(spec, whole) if not isinstance(cards, SimlabError)]
+    smaller = []
+    for table in (table for table in spec.tables if table.removable):
+        for title in cards_in(table, whole):
+            with contextlib.suppress(SimlabError):
+                smaller.append(removed(spec, whole, table.name, [title]))
     assert len({cards.digest for cards in [whole, *smaller]}) == len(smaller) + 1 > 5
     assert all("stand-in" in cards.label and cards.deck != whole.deck for cards in smaller)
 

@@ -5,6 +5,7 @@ from simlab.games.heist.cards import CARDS
 from simlab.games.heist.choices import legal
 from simlab.games.heist.drawing import draw
 from simlab.games.heist.labels import LABELS
+from simlab.games.heist.met import cards_met
 from simlab.games.heist.moves import ACTIONS, Move
 from simlab.games.heist.narration import board, narrate
 from simlab.games.heist.policies import POLICIES
@@ -48,6 +49,7 @@ GAME = Game(
     measures=rules.MEASURES,
     measure=rules.measure,
     cards=CARDS,
+    cards_met=cards_met,
     prepare=prepare,
     narrate=narrate,
     board=board,

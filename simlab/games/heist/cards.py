@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,8 @@ class Deck:
     """How many tile cards there are of each kind."""
     start_exits: int
     goal_exits: int
+    titles: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    """The names of the cards of each kind."""
 
     @property
     def size(self) -> int:
@@ -45,15 +47,18 @@ class Deck:
 
 def build(tables: Mapping[str, Sequence[Row]], problems: Problems) -> Deck:
     copies = [0] * KINDS
+    titles: list[dict[str, None]] = [{} for _ in range(KINDS)]
     for row in tables["tiles"]:
-        if exits := _read_exits(row, problems):
-            copies[kind_of(exits, int(row["crystal"]))] += row["copies"]
+        if (exits := _read_exits(row, problems)) and row["copies"]:
+            kind = kind_of(exits, int(row["crystal"]))
+            copies[kind] += row["copies"]
+            titles[kind][row["name"]] = None
     size = sum(row["copies"] for row in tables["tiles"])
     if not 1 <= size <= MOST_CARDS:
         fix = "Lower the copies, or remove rows." if size else "Add a row with 1 copy or more."
         problems.add("tiles", "copies", f"The deck has {size} tiles, and must have from 1 to {MOST_CARDS}. {fix}")
     start, goal = (_landmark(name, tables["landmarks"], problems) for name in _LANDMARKS)
-    return Deck(tuple(copies), start, goal)
+    return Deck(tuple(copies), start, goal, tuple(map(tuple, titles)))
 
 
 def _landmark(name: str, table: Sequence[Row], problems: Problems) -> int:
@@ -151,6 +156,8 @@ CARDS = CardSpec(
             ],
             most_rows=200,
             removable=True,
+            blank={"exits": "N"},  # a dead end, which keeps its crystal
+            effects=(),
         ),
         TableSpec(
             "landmarks",

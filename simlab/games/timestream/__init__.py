@@ -6,6 +6,7 @@ from simlab.games.timestream.deal import reshuffle, setup
 from simlab.games.timestream.drawing import draw
 from simlab.games.timestream.labels import LABELS
 from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
+from simlab.games.timestream.met import cards_met
 from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.policies.casual import casual
@@ -55,6 +56,7 @@ GAME = Game(
     absent={"destroyed_in": 0},
     labels=LABELS,
     cards=CARDS,
+    cards_met=cards_met,
     prepare=prepare,
     narrate=narrate,
     board=board,

@@ -72,7 +72,7 @@ class _Reader:
         return tuple(self.cell(row, column, lambda text: read_names(text, self.assets, "Asset")))
 
     def face(self, row: Row, column: str) -> int:
-        found = self.symbols_in(row, column, needed=column == "blacks")
+        found = self.symbols_in(row, column, needed=column == "blacks" and row.table != "resources")
         if len(set(found)) < len(found):
             self.repeats.append(row["name"])
         return mask_of(found)

@@ -52,6 +52,8 @@ TABLES = (
         [_ERA, _NAME, _BLACKS, Column("reds", "The symbols on its red face.", default="", listed=True), _COPIES],
         ERAS * MOST_CARDS,
         removable=True,
+        blank={"reds": ""},
+        effects=(),
     ),
     TableSpec(
         "ends",
@@ -73,10 +75,22 @@ TABLES = (
         removable=True,
     ),
     TableSpec(
-        "resources", "Resource cards, a stack an era.", [_ERA, _NAME, _BLACKS, _COPIES], ERAS * STACK, removable=True
+        "resources",
+        "Resource cards, a stack an era.",
+        [_ERA, _NAME, _BLACKS, _COPIES],
+        ERAS * STACK,
+        removable=True,
+        blank={"blacks": "none"},
+        effects=(),
     ),
     TableSpec(
-        "events", "Event cards, with a section for each era.", [_NAME, _COPIES, *_SECTIONS], MOST_CARDS, removable=True
+        "events",
+        "Event cards, with a section for each era.",
+        [_NAME, _COPIES, *_SECTIONS],
+        MOST_CARDS,
+        removable=True,
+        blank={column.name: "" for column in _SECTIONS},
+        effects=[column.name for column in _SECTIONS if not column.name.endswith("_test")],
     ),
     TableSpec(
         "paradoxes",
@@ -84,6 +98,7 @@ TABLES = (
         [_NAME, Column("effect", "The rule that it changes while it is active.", default="", listed=True), _COPIES],
         MOST_CARDS,
         removable=True,
+        blank={"effect": ""},
     ),
     TableSpec(
         "characters",
@@ -91,6 +106,8 @@ TABLES = (
         [_NAME, *(Column(name, f"The Assets on {side}.", default="", listed=True) for name, side in _SIDES.items())],
         MOST_CHARACTERS,
         removable=True,
+        blank=dict.fromkeys(_SIDES, ""),
+        effects=(),
     ),
 )
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from simlab.cards.edits import cards_in, removed
 from simlab.cards.model import CardSet, Row
-from simlab.cards.removals import removals
 from simlab.engine.settings import Switches
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError
@@ -57,10 +57,11 @@ def _of_settings(base: Variant) -> Iterator[Change]:
 def _of_cards(base: Variant) -> Iterator[Change]:
     if not (base.game.cards and base.cards):
         return
-    for label, rest in removals(base.game.cards, base.cards):
-        table, _, title = label.partition(": ")
-        if isinstance(rest, SimlabError):
-            yield Change("card", table, title, str(rest))
-        else:
-            removed = tuple(row for row in base.cards.tables[table] if row not in rest.tables[table])
-            yield Change("card", table, title, changed(base, {}, rest), removed=removed)
+    for table in (table for table in base.game.cards.tables if table.removable):
+        for title, rows in cards_in(table, base.cards).items():
+            try:
+                rest = removed(base.game.cards, base.cards, table.name, [title])
+            except SimlabError as error:
+                yield Change("card", table.name, title, str(error))
+            else:
+                yield Change("card", table.name, title, changed(base, {}, rest), removed=tuple(rows))
