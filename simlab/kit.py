@@ -5,6 +5,7 @@ from simlab.engine.dependencies import inline
 from simlab.engine.game import Game, Scene
 from simlab.engine.house_rules import variant
 from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, forbid, move_set, next_move, nth_move
+from simlab.engine.naming import Naming
 from simlab.engine.policy import Policy, Turn
 from simlab.engine.primitives import (
     ask,
@@ -38,6 +39,7 @@ __all__ = [
     "Limit",
     "Met",
     "Names",
+    "Naming",
     "Outcome",
     "Policy",
     "Problems",

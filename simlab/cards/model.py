@@ -83,6 +83,11 @@ class Met(NamedTuple):
     title: str
     passed: bool | None = None
     """None as the card comes up. For each of its Tests, give the card once more, with whether that was passed."""
+    source: str | None = None
+    """The field of the hidden record that it was drawn from, such as `deck`, or `decks/2` in an array of streams.
+
+    It is "" if luck had no part in it. With None, an explanation puts all the luck of the step down to the card.
+    """
 
 
 @dataclass(frozen=True)

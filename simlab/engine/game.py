@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from simlab.cards.model import CardSpec, Met
 from simlab.engine import state
 from simlab.engine.moves import move_set
+from simlab.engine.naming import Naming
 from simlab.engine.policy import NOTES, RANDOM, Policy, Turn
 from simlab.engine.records import Record, int32, int64, make_record, nested
 from simlab.engine.score import Score
@@ -109,6 +110,7 @@ class Game:
     prepare: Callable[[Any, Mapping[str, Any], Any], None] | None = None
     """prepare(rules, settings, deck) runs in Python: it fills the rules record, and refuses settings that clash."""
 
+    naming: Naming = field(default_factory=Naming)
     narrate: Callable[[Scene | None, int | None, Scene], Sequence[str]] | None = None
     """narrate(before, move, after) gives a step in sentences. For the setup, `before` and `move` are None."""
     board: Callable[[Scene], str] | None = None

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from simlab.engine import dependencies, state
+from simlab.engine.naming import Naming
 from simlab.engine.policy import Policy
 from simlab.engine.records import Record, fields_of
 from simlab.engine.score import Score
@@ -77,6 +78,8 @@ def _parts(game: Any) -> Iterator[str]:
     for part, arguments in _ARGUMENTS.items():
         if (getattr(game, part) is not None or part in ("legal", "step")) and not takes(getattr(game, part), arguments):
             yield f"`{part}` must be a plain function of ({arguments})."
+    if not isinstance(game.naming, Naming):
+        yield "`naming` must be a kit.Naming, as in naming=kit.Naming(luck=name_rolls)."
     if not all(isinstance(setting, Setting) for setting in game.settings):
         yield "`settings` must be a list of Knob, Die, Choice, Ruling, Names or Switches."
     if not all(isinstance(policy, Policy) and takes(policy.choose, "turn") for policy in game.policies):

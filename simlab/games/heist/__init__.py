@@ -7,6 +7,7 @@ from simlab.games.heist.drawing import draw
 from simlab.games.heist.labels import LABELS
 from simlab.games.heist.met import cards_met
 from simlab.games.heist.moves import ACTIONS, Move
+from simlab.games.heist.naming import NAMING
 from simlab.games.heist.narration import board, narrate
 from simlab.games.heist.policies import POLICIES
 from simlab.games.heist.policies.beam import Beam
@@ -51,6 +52,7 @@ GAME = Game(
     cards=CARDS,
     cards_met=cards_met,
     prepare=prepare,
+    naming=NAMING,
     narrate=narrate,
     board=board,
     draw=draw,

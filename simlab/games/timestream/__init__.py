@@ -8,6 +8,7 @@ from simlab.games.timestream.labels import LABELS
 from simlab.games.timestream.measures import ACTIONS, CAUSES, MEASURES, measure
 from simlab.games.timestream.met import cards_met
 from simlab.games.timestream.moves import MOVES
+from simlab.games.timestream.naming import NAMING
 from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.policies.casual import casual
 from simlab.games.timestream.policies.expert import Bandit, expert, peek
@@ -58,6 +59,7 @@ GAME = Game(
     cards=CARDS,
     cards_met=cards_met,
     prepare=prepare,
+    naming=NAMING,
     narrate=narrate,
     board=board,
     draw=draw,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from simlab.games.timestream.deck import Deck
-from simlab.games.timestream.state import END_COLUMN, ERAS, ROW, Event
+from simlab.games.timestream.state import END_COLUMN, ERAS, ROW, STACK, Event
 from simlab.kit import Met, Scene
 
 
@@ -15,12 +15,12 @@ def cards_met(before: Scene | None, after: Scene) -> Iterator[Met]:
     in_hand = before.view.event if before else 0
     for event, first, second, *_ in after.events:
         if event == Event.DREW:
-            yield Met("resources", deck.resource(second).name)
+            yield Met("resources", deck.resource(second).name, source=f"resources/{second // STACK}")
         elif event == Event.PARADOX_DRAWN:
-            yield Met("paradoxes", deck.paradoxes[first].name)
+            yield Met("paradoxes", deck.paradoxes[first].name, source="paradoxes")
         elif event == Event.EVENT_DRAWN:
             in_hand = second
-            yield Met("events", deck.events[in_hand].name)
+            yield Met("events", deck.events[in_hand].name, source=f"events/{first}")
         elif event == Event.TESTED:
             yield Met("events", deck.events[in_hand].name, passed=bool(second))
 
@@ -29,10 +29,12 @@ def _dealt(deck: Deck, scene: Scene) -> Iterator[Met]:
     top, bottom = scene.view.top.tolist(), scene.hidden.bottom.tolist()
     for era in range(ERAS):
         end = ROW * era + END_COLUMN
-        for card in top[ROW * era : end] + bottom[ROW * era : end]:
-            yield Met("tiles", deck.tiles[era][card].name)
-        yield Met("ends", deck.ends[era][top[end]].name)
+        for card in top[ROW * era : end]:
+            yield Met("tiles", deck.tiles[era][card].name, source=f"deal/{era}")
+        for card in bottom[ROW * era : end]:
+            yield Met("tiles", deck.tiles[era][card].name, source="")
+        yield Met("ends", deck.ends[era][top[end]].name, source=f"deal/{era}")
     for card in scene.view.apocalypse:
-        yield Met("apocalypses", deck.apocalypses[card].name)
+        yield Met("apocalypses", deck.apocalypses[card].name, source="apocalypse")
     for card in scene.view.character[: scene.settings["players"]]:
-        yield Met("characters", deck.characters[card].name)
+        yield Met("characters", deck.characters[card].name, source="characters")

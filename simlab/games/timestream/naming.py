@@ -1,0 +1,51 @@
+"""The names of the strokes of luck, the moves and the characters, for an explanation."""
+
+from collections.abc import Iterator
+
+from simlab.games.timestream.captions import character, members
+from simlab.games.timestream.moves import MOVES, Move, kind_of
+from simlab.games.timestream.state import NONE, Event
+from simlab.kit import Naming, Scene
+
+_MOVE_NAMES = {
+    Move.STAY: "staying put",
+    Move.PASS_TEST: "passing a Test",
+    Move.POSE: "the starting Portrait and Mode",
+    Move.PEEK: "which tile to peek at",
+    Move.DISCARD: "what to discard",
+    Move.KEEP_MODE: "keeping the Mode",
+    Move.GIFT: "what to send in a cache",
+}
+_ACTIONS = "TRAVEL GATHER RESEARCH REST CACHE REPAIR INTERVENE PROTECT SACRIFICE EXCHANGE".split()
+
+
+def _luck(before: Scene | None, after: Scene) -> Iterator[tuple[str, str]]:
+    if before is None:
+        return
+    view = after.view
+    for event, _, paradox, *_ in after.events:
+        if event == Event.ROUND and paradox != NONE and view.paradoxes.bit_count() > 1:
+            yield "active_paradox", f"{after.deck.paradoxes[paradox].name} is the active Paradox"
+    for tile in members(view.known & ~before.view.known):
+        yield "reds", "A tile shows a needed red" if view.reds[tile] & view.demand else "A tile shows no needed red"
+
+
+def _move(move: int) -> str:
+    return _MOVE_NAMES.get(Move(kind_of(move)), "")
+
+
+NAMING = Naming(
+    luck=_luck,
+    move=_move,
+    idle=frozenset(move for move in range(MOVES) if Move(kind_of(move)).name not in _ACTIONS),
+    character=character,
+    streams={
+        "deal": "the tiles",
+        "apocalypse": "the Apocalypse",
+        "characters": "the characters",
+        "resources": "the Resource stacks",
+        "events": "the Event deck",
+        "paradoxes": "the Paradox deck",
+        "active_paradox": "which Paradox is active",
+    },
+)
