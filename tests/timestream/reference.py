@@ -6,8 +6,10 @@ Play is a generator that reads from top to bottom like the rulebook: it yields a
 import random
 from itertools import combinations
 
-from tests.timestream.reference_board import Board, GameOver
+from tests.timestream.reference_board import GameOver
 from tests.timestream.reference_cards import Box, standin_tables
+from tests.timestream.reference_effects import EXTRAS_A_ROUND, Effects, ask
+from tests.timestream.reference_meanings import ACTIONS
 from tests.timestream.reference_pieces import Choice, End, Question, Settings, Tile
 
 
@@ -21,12 +23,7 @@ def hand_over(source, target, cards):
         target.append(card)
 
 
-def ask(player, topic, choices):
-    """The player's choice. Nobody is asked where there is only one."""
-    return choices[0] if len(choices) == 1 else (yield Question(player, topic, choices))
-
-
-class Reference(Board):
+class Reference(Effects):
     """One game. `question` is the decision at hand, or None once the game is over."""
 
     def __init__(self, box, settings, pick):
@@ -44,13 +41,12 @@ class Reference(Board):
 
     def play(self):
         self.settle()
+        yield from self.after_step()
         for player in self.players:
             poses = [Choice("pose", pose=(portrait, mode)) for portrait in (0, 1) for mode in (0, 1)]
             player.portrait, player.mode = (yield from ask(player, "pose", poses)).pose
         while self.round < self.settings.max_rounds:
-            self.round += 1
-            if self.paradoxes:
-                self.active_paradox = self.pick(("active_paradox",), self.paradoxes)
+            yield from self.begin_round()
             yield from self.travel_phase()
             yield from self.action_phase()
             yield from self.event_phase()
@@ -62,7 +58,38 @@ class Reference(Board):
         self.order = sorted(self.players, key=lambda player: (self.when(player.place), player.seat))
         return self.order
 
-    # Exchanges, in phases 1 and 2
+    def begin_round(self):
+        self.round += 1
+        if self.paradoxes:
+            self.active_paradox = self.pick(("active_paradox",), self.paradoxes)
+        for player in self.players:
+            player.extras = 0
+            if player.ability.use and player.ability.use.once_per == "round":
+                player.ability_used = False
+            if player.skips:
+                player.skips, player.skipping = player.skips - 1, True
+                # Dated from the round before, these bars go at this round's turn in phase 3.
+                player.bars |= dict.fromkeys((*ACTIONS, "travel", "exchange", "rotate"), self.round - 1)
+        self.turn_order()
+        yield from self.after_step()
+        for player in self.players:
+            for trigger, effect in player.ability.triggers:
+                if trigger == "round":
+                    yield from self.follow(player, effect)
+                    yield from self.take_what_is_due()
+
+    def take_what_is_due(self):
+        while True:
+            if player := next((player for player in self.players if player.actions_due), None):
+                player.actions_due -= 1
+                yield from self.take_action(player)
+            elif player := next((player for player in self.players if player.events_due), None):
+                player.events_due -= 1
+                yield from self.face_event(player, self.may(player, "tests"))
+            else:
+                return
+
+    # Exchanges, before Travel and before an action
 
     def exchange_and_choose(self, player, topic, choices_of):
         """Let the player exchange cards until they choose something else, which is returned."""
@@ -72,34 +99,33 @@ class Reference(Board):
             hand_over(player.hand, choice.other.hand, [choice.card] if choice.card else [])
             hand_over(choice.other.hand, player.hand, [choice.taken] if choice.taken else [])
             made += 1
-            more = self.exchanges(player) if made < self.settings.hand_limit else []
+            more = self.exchanges(player) if made < self.number(player, "hand limit") else []
             choice = yield Question(player, topic, choices_of(player) + more)
         return choice
 
     def exchanges(self, player):
-        choices, limit = [], self.settings.hand_limit
+        choices = []
         for other in self.players_with(player):
             if other is player or not self.may(player, "exchange") or not self.may(other, "exchange"):
                 continue
             choices += [Choice("exchange", other=other, card=a, taken=b) for a in player.hand for b in other.hand]
-            if len(other.hand) < limit:
+            if len(other.hand) < self.number(other, "hand limit"):
                 choices += [Choice("exchange", other=other, card=card) for card in player.hand]
-            if len(player.hand) < limit:
+            if len(player.hand) < self.number(player, "hand limit"):
                 choices += [Choice("exchange", other=other, taken=card) for card in other.hand]
         return choices
 
     # Phase 1
 
     def travel_phase(self):
-        for player in self.turn_order():
+        for player in self.order:
             choice = yield from self.exchange_and_choose(player, "travel", self.journeys)
             if choice.verb == "travel":
-                if self.settings.machine_travels and self.is_at_machine(player):
-                    self.machine = choice.place
-                player.place, player.aside = choice.place, False
+                yield from self.act(player, choice)
+                yield from self.take_what_is_due()
 
     def journeys(self, player):
-        if self.destroyed or not self.may(player, "travel"):
+        if self.destroyed or not self.may(player, "travel") or len(player.hand) < self.cost(player, "travel"):
             return [Choice("stay")]
         places = [place for place in self.stream if place is not self.machine]
         return [
@@ -111,34 +137,76 @@ class Reference(Board):
 
     def action_phase(self):
         for player in self.turn_order():
-            choice = yield from self.exchange_and_choose(player, "action", self.actions)
-            yield from self.act(player, choice)
+            player.actions_due += self.number(player, "actions") - 1
+            yield from self.take_action(player)
+            yield from self.take_what_is_due()
         for player in self.order:
             if isinstance(player.place, Tile) and not player.injured and self.may(player, "rotate"):
                 choice = yield from ask(player, "mode", [Choice("keep_mode"), Choice("rotate")])
                 if choice.verb == "rotate":
                     player.mode = 1 - player.mode
 
+    def take_action(self, player):
+        choice = yield from self.exchange_and_choose(player, "action", self.actions_and_uses)
+        if choice.verb in ("use", "ability"):
+            yield from self.use(player, choice.card)
+        elif choice.verb != "wait":
+            repeats = self.number(player, f"{choice.verb} repeats")
+            yield from self.act(player, choice)
+            for _ in range(repeats - 1):
+                again = [action for action in self.actions(player) if action.verb == choice.verb]
+                choice = yield from ask(player, "action", [Choice("wait"), *again])
+                if choice.verb == "wait":
+                    break
+                yield from self.act(player, choice)
+
+    def actions_and_uses(self, player):
+        return [Choice("wait"), *self.actions(player), *self.uses(player)]
+
     def actions(self, player):
         here, hand = player.place, player.hand
+
+        def paid_for(verb, **named):
+            """A choice for each card that could be the first of the cost."""
+            return [Choice(verb, card=card, **named) for card in (hand if self.cost(player, verb) else [None])]
+
         choices = [Choice("research", tile) for tile in self.unseen(here.era) if self.when(tile) < self.when(here)]
-        if self.stacks[here.era] and self.has_room(player):
+        if self.stacks[here.era] and self.has_room(player, paying=self.cost(player, "gather")):
             choices.append(Choice("gather"))
         if player.injured:
             choices.append(Choice("rest"))
-        if len(hand) > 1:
-            choices += [Choice("cache", other=other, card=card) for other in self.ahead_of(player) for card in hand]
+        if len(hand) > self.cost(player, "cache"):
+            choices += [choice for other in self.ahead_of(player) for choice in paid_for("cache", other=other)]
         workshop = isinstance(here, Tile) or self.settings.repair_place == "anywhere"
         if self.is_at_machine(player) and self.mendable and workshop:
-            choices += [Choice("repair", card=card) for card in hand]
+            choices += paid_for("repair")
         if isinstance(here, Tile) and not here.altered:
             choices += [Choice(verb, cards=cards) for verb in ("intervene", "protect") for cards in handfuls(hand)]
-        if isinstance(here, Tile) and (here.intervening or here.protecting):
-            choices += [Choice("sacrifice", card=card) for card in hand]
-        return [Choice("wait"), *(choice for choice in choices if self.may(player, choice.verb))]
+        if isinstance(here, Tile) and here.tampered_with:
+            choices += paid_for("sacrifice")
+        verbs = {choice.verb for choice in choices}
+        allowed = {verb for verb in verbs if self.may(player, verb) and self.cost(player, verb) <= len(hand)}
+        return [choice for choice in choices if choice.verb in allowed]
 
-    def unseen(self, era):
-        return [tile for tile in self.tiles[era] if not tile.seen]
+    def uses(self, player):
+        if player.skipping or player.extras == EXTRAS_A_ROUND:
+            return []
+        uses = [(Choice("use", card=card), card.use) for card in player.hand]
+        if not player.ability_used:
+            uses.append((Choice("ability"), player.ability.use))
+        return [choice for choice, use in uses if use and use.cards <= len(player.hand)]
+
+    def use(self, player, resource):
+        """Use the Resource, or with None the player's ability."""
+        use = resource.use if resource else player.ability.use
+        if resource:
+            self.discard(player.hand, resource)
+        elif use.once_per:
+            player.ability_used = True
+        player.extras += 1
+        if not use.takes_action:
+            player.actions_due += 1
+        yield from self.follow(player, use.effect)
 
     def ahead_of(self, player):
         if self.settings.cache_direction == "later":
@@ -146,12 +214,28 @@ class Reference(Board):
         return [other for other in self.players if self.when(other.place) < self.when(player.place)]
 
     def act(self, player, choice):
-        here = player.place
+        """Pay for an action or Travel, carry it out, and follow any text that it sets off."""
+        owed = self.cost(player, choice.verb)
         if choice.card:
             self.discard(player.hand, choice.card)
+            owed -= 1
+        for _ in range(owed):
+            yield from self.discard_one(player)
+        yield from self.carry_out(player, choice)
+        yield from self.after_step()
+        for trigger, effect in player.ability.triggers:
+            if trigger == choice.verb:
+                yield from self.follow(player, effect)
+
+    def carry_out(self, player, choice):
+        here = player.place
         match choice.verb:
+            case "travel":
+                if self.settings.machine_travels and self.is_at_machine(player):
+                    self.machine = choice.place
+                player.place, player.aside = choice.place, False
             case "gather":
-                yield from self.gather(player)
+                self.draw_resource(player)
             case "research":
                 choice.place.seen = True
             case "rest":
@@ -159,7 +243,6 @@ class Reference(Board):
             case "cache":
                 gift = yield from ask(player, "gift", [Choice("gift", cards=cards) for cards in handfuls(player.hand)])
                 hand_over(player.hand, choice.other.hand, gift.cards)
-                yield from self.keep_hand_limit(choice.other)
             case "repair":
                 self.health += 1
                 self.counts["exposed_repairs"] += self.is_deadly(here)
@@ -170,87 +253,52 @@ class Reference(Board):
                 hand_over(player.hand, here.protecting, choice.cards)
                 self.settle()
             case "sacrifice":
-                self.discard(here.intervening, *here.intervening)
-                self.discard(here.protecting, *here.protecting)
+                self.restore(here)
                 self.draw_paradox()
                 self.settle()
-
-    def gather(self, player):
-        self.draw_resource(player)
-        yield from self.keep_hand_limit(player)
-
-    def keep_hand_limit(self, player):
-        while len(player.hand) > self.settings.hand_limit:
-            yield from self.discard_one(player)
-
-    def discard_one(self, player):
-        choice = yield from ask(player, "discard", [Choice("discard", card=card) for card in player.hand])
-        self.discard(player.hand, choice.card)
 
     # Phase 3
 
     def event_phase(self):
         for player in self.turn_order():
-            if isinstance(player.place, Tile) and self.box.events:
-                yield from self.face_event(player)
-                continue
-            player.bars.clear()
-            if self.is_in_danger(player):
-                self.damage(player)
-            elif isinstance(player.place, End):
-                yield from self.gather(player)
+            yield from self.event_turn(player)
+            yield from self.take_what_is_due()
         if self.is_deadly(self.machine) and not self.destroyed:
             self.counts["rounds_exposed"] += 1
             self.damage_machine()
-        if self.paradox_says("harm"):
+        for _ in range(sum(rule.value for rule in self.paradox_rules if rule.name == "harm")):
             self.damage_machine()
         self.check_loss()
+        if self.active_paradox:
+            yield from self.follow(self.players[0], self.active_paradox.effect)
+            yield from self.take_what_is_due()
 
-    def face_event(self, player):
+    def event_turn(self, player):
+        may_pass = self.may(player, "tests")
+        player.bars = {deed: since for deed, since in player.bars.items() if since == self.round}
+        player.bars_lifted_in, player.skipping = self.round, False
+        if self.is_in_danger(player):
+            self.damage(player)
+        elif isinstance(player.place, End):
+            self.draw_resource(player)
+        elif events := self.number(player, "events"):
+            player.events_due += events - 1
+            yield from self.face_event(player, may_pass)
+        yield from self.after_step()
+
+    def face_event(self, player, may_pass):
+        if not isinstance(player.place, Tile) or not self.box.events:
+            return
         self.event = self.pick(("events", player.seat), self.box.events)
         section = self.event.sections[player.place.era]
-        can_pass = section.test <= player.assets and self.may(player, "tests")
-        player.bars.clear()
-        steps = section.effect
+        effect = section.effect
         if section.test:
+            can_pass = may_pass and any(way.is_met(player.assets, player.held_assets) for way in section.test)
             choices = [Choice("pass_test"), Choice("fail_test")] if can_pass else [Choice("fail_test")]
             if (yield from ask(player, "test", choices)).verb == "fail_test":
-                steps = section.fail
-        for step in steps:
-            yield from self.follow(player, step)
-            self.check_loss()
+                effect = section.fail
+        yield from self.follow(player, effect)
         self.event = None
-
-    def follow(self, player, step):
-        era = player.place.era
-        match step.split():
-            case ["damage"]:
-                self.damage(player)
-            case ["heal"]:
-                player.injured = False
-            case ["lost"]:
-                self.lose_in_time(player)
-            case ["draw"]:
-                yield from self.gather(player)
-            case ["discard"] if player.hand:
-                yield from self.discard_one(player)
-            case ["forward"]:
-                player.place = self.next_place(player.place)
-            case ["back"] if player.place is not self.tiles[era][0]:
-                player.place, player.aside = self.stream[self.when(player.place) - 1], False
-            case ["peek"] if self.unseen(era):
-                choice = yield from ask(player, "peek", [Choice("peek", tile) for tile in self.unseen(era)])
-                choice.place.seen = True
-            case ["harm"]:
-                self.damage_machine()
-            case ["mend"] if self.mendable:
-                self.health += 1
-            case ["paradox"]:
-                self.draw_paradox()
-            case ["flip"]:
-                player.portrait = 1 - player.portrait
-            case ["bar", deed]:
-                player.bars.add(deed)
 
     # Phases 4 and 5
 

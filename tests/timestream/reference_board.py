@@ -4,9 +4,19 @@ from collections import Counter
 from itertools import permutations
 
 from tests.timestream.reference_cards import ERAS
+from tests.timestream.reference_meanings import ACTIONS
 from tests.timestream.reference_pieces import End, Player, Tile
 
 LETTERS = dict(zip(ERAS, "MWL", strict=True))
+NUMBERS = {
+    "hand limit": (None, 1, 6),
+    "actions": (1, 1, 6),
+    "events": (1, 0, 6),
+    **{f"{deed} cost": (1, 0, 6) for deed in ("repair", "cache", "sacrifice")},
+    **{f"{deed} cost": (0, 0, 6) for deed in ("gather", "research", "rest", "travel")},
+    **{f"{action} repeats": (1, 1, 6) for action in ACTIONS},
+}
+"""The usual, least and greatest value of each number that a standing rule can change. The usual limit is a setting."""
 
 
 class GameOver(Exception):
@@ -36,7 +46,7 @@ class Board:
         self.machine, self.health = self.tiles[settings.start][0], settings.machine_health
         self.players = [Player(seat, character, self.machine) for seat, character in enumerate(self.cast())]
         for player in self.players:
-            for _ in range(settings.starting_resources):
+            for _ in range(min(settings.starting_resources, self.number(player, "hand limit"))):
                 self.draw_resource(player)
 
     # Setup
@@ -76,6 +86,12 @@ class Board:
     def next_place(self, place):
         return place if isinstance(place, End) else self.stream[self.when(place) + 1]
 
+    def previous_place(self, place):
+        return place if place is self.tiles[place.era][0] else self.stream[self.when(place) - 1]
+
+    def unseen(self, era):
+        return [tile for tile in self.tiles[era] if not tile.seen]
+
     def is_apocalypse(self, place):
         return self.apocalypse_stands and place is self.ends["lunar"]
 
@@ -96,11 +112,11 @@ class Board:
 
     # Cards
 
-    def has_room(self, player):
-        return self.settings.full_hand == "discard" or len(player.hand) < self.settings.hand_limit
+    def has_room(self, player, paying=0):
+        return self.settings.full_hand == "discard" or len(player.hand) - paying < self.number(player, "hand limit")
 
-    def draw_resource(self, player):
-        era = player.place.era
+    def draw_resource(self, player, era=None):
+        era = era or player.place.era
         if self.stacks[era] and self.has_room(player):
             player.hand.append(self.take(("resources", era), self.stacks[era]))
 
@@ -110,19 +126,48 @@ class Board:
             self.stacks[card.era].append(card)
             self.stacks[card.era].sort(key=lambda card: card.number)
 
+    def restore(self, tile):
+        self.discard(tile.intervening, *tile.intervening)
+        self.discard(tile.protecting, *tile.protecting)
+        tile.struck = frozenset()
+
     def draw_paradox(self):
         undrawn = [paradox for paradox in self.box.paradoxes if paradox not in self.paradoxes]
         if undrawn:
             drawn = self.pick(("paradoxes",), undrawn)
+            self.counts["paradoxes_drawn"] += 1
             self.paradoxes = sorted([*self.paradoxes, drawn], key=self.box.paradoxes.index)
             if self.settings.paradox_timing == "immediate":
                 self.active_paradox = drawn
 
-    def paradox_says(self, effect):
-        return self.active_paradox is not None and effect in self.active_paradox.effects
+    def remove_paradoxes(self, *removed):
+        self.paradoxes = [paradox for paradox in self.paradoxes if paradox not in removed]
+        if self.active_paradox in removed:
+            self.active_paradox = None
+
+    # Standing rules
+
+    @property
+    def paradox_rules(self):
+        return self.active_paradox.rules if self.active_paradox else ()
+
+    def paradox_says(self, name):
+        return self.active_paradox is not None and any(rule.name == name for rule in self.paradox_rules)
 
     def may(self, player, deed):
-        return not (deed in self.settings.without or deed in player.bars or self.paradox_says(f"bar {deed}"))
+        barred = deed in self.settings.without or deed in player.bars or deed in player.ability.bars
+        return not (barred or self.paradox_says(f"bar {deed}"))
+
+    def number(self, player, name):
+        usual, least, greatest = NUMBERS[name]
+        value = self.settings.hand_limit if usual is None else usual
+        for rule in (*player.ability.rules, *self.paradox_rules):
+            if rule.name == name:
+                value = value + rule.value if rule.added else rule.value
+        return min(max(value, least), greatest)
+
+    def cost(self, player, deed):
+        return 0 if deed in ("intervene", "protect") else self.number(player, f"{deed} cost")
 
     # Damage
 

@@ -1,10 +1,12 @@
 """The cards of the plain-Python reference, read from their cells with none of simlab's code."""
 
 import csv
-import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from tests.timestream.reference_grammar import read_ability, read_effect, read_paradox, read_resource, read_test
+from tests.timestream.reference_meanings import Ability, Step, Use, walk
 
 ERAS = ("medieval", "great_war", "lunar")
 STANDIN = Path(__file__).parents[2] / "simlab" / "games" / "timestream" / "data" / "standin"
@@ -19,6 +21,8 @@ class Card:
     number: int
     blacks: frozenset
     reds: frozenset = frozenset()
+    assets: Counter = field(default_factory=Counter)
+    use: Use | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +35,11 @@ class ApocalypseCard:
 
 @dataclass(frozen=True)
 class Section:
-    """What an Event says for one era. Effects are lists of single steps, such as `damage` or `bar travel`."""
+    """What an Event says for one era. `test` has the ways to meet its Test, and is empty if there is none."""
 
-    test: Counter
-    effect: list
-    fail: list
+    test: tuple
+    effect: object
+    fail: object
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,8 @@ class EventCard:
 @dataclass(frozen=True, eq=False)
 class Paradox:
     name: str
-    effects: list
+    rules: tuple
+    effect: object
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,30 +61,37 @@ class Character:
     portraits: tuple
     modes: tuple
     injured: Counter
+    ability: Ability
 
 
 def names_in(cell):
     return [name.casefold().replace("-", "_") for name in cell.replace(",", " ").split()]
 
 
+def optional(row, column):
+    """A cell of a column that may be left out."""
+    try:
+        return row[column]
+    except KeyError:
+        return ""
+
+
 def steps_in(cell):
-    steps = []
-    for phrase in re.split("[,;]", cell.casefold()):
-        words = phrase.split()
-        times = int(words.pop()) if words and words[-1].isdigit() else 1
-        if words and words != ["nothing"]:
-            steps += [" ".join(words)] * times
-    return steps
+    """A list of plain effects as single steps, such as `damage` or `bar travel`."""
+    steps = [step for step in walk(read_effect(cell)) if isinstance(step, Step)]
+    return [f"{step.verb} {step.detail or ''}".strip() for step in steps for _ in range(step.times)]
 
 
 def with_copies(rows):
     return [row for row in rows for _ in range(int(row["copies"]))]
 
 
-def by_era(rows, has_reds=False):
+def by_era(rows, symbols):
     def card(number, row):
-        reds = names_in(row["reds"]) if has_reds else ()
-        return Card(row["name"], row["era"], number, frozenset(names_in(row["blacks"])), frozenset(reds))
+        # The word `none` is no symbol, unless the set has one of that name.
+        blacks = frozenset(name for name in names_in(row["blacks"]) if name != "none" or name in symbols)
+        reds, assets = frozenset(names_in(optional(row, "reds"))), counted(optional(row, "assets"))
+        return Card(row["name"], row["era"], number, blacks, reds, assets, read_resource(optional(row, "effect")))
 
     return {era: [card(*pair) for pair in enumerate(with_copies(r for r in rows if r["era"] == era))] for era in ERAS}
 
@@ -90,7 +102,7 @@ def counted(cell):
 
 def event_card(row):
     sections = {
-        era: Section(counted(row[f"{era}_test"]), steps_in(row[f"{era}_effect"]), steps_in(row[f"{era}_fail"]))
+        era: Section(read_test(row[f"{era}_test"]), read_effect(row[f"{era}_effect"]), read_effect(row[f"{era}_fail"]))
         for era in ERAS
     }
     return EventCard(row["name"], sections)
@@ -98,7 +110,8 @@ def event_card(row):
 
 def character(row):
     portraits = counted(row["portrait_1"]), counted(row["portrait_2"])
-    return Character(row["name"], portraits, (counted(row["mode_1"]), counted(row["mode_2"])), counted(row["injured"]))
+    modes = counted(row["mode_1"]), counted(row["mode_2"])
+    return Character(row["name"], portraits, modes, counted(row["injured"]), read_ability(optional(row, "ability")))
 
 
 class Box:
@@ -106,16 +119,31 @@ class Box:
 
     def __init__(self, tables):
         self.symbols = [names_in(row["name"])[0] for row in tables["symbols"]]
-        self.tiles = by_era(tables["tiles"], has_reds=True)
-        self.ends = by_era(tables["ends"])
-        self.resources = by_era(tables["resources"])
+        self.tiles = by_era(tables["tiles"], self.symbols)
+        self.ends = by_era(tables["ends"], self.symbols)
+        self.resources = by_era(tables["resources"], self.symbols)
         self.apocalypses = [
             ApocalypseCard(row["name"], counted(row["reds"]), row["epithet"], counted(row["epithet_reds"]))
             for row in tables["apocalypses"]
         ]
         self.events = [event_card(row) for row in with_copies(tables["events"])]
-        self.paradoxes = [Paradox(row["name"], steps_in(row["effect"])) for row in with_copies(tables["paradoxes"])]
+        self.paradoxes = [
+            Paradox(row["name"], *read_paradox(row["effect"])) for row in with_copies(tables["paradoxes"])
+        ]
         self.characters = [character(row) for row in tables["characters"]]
+
+    def effects(self):
+        """Every effect on any card."""
+        abilities = [character.ability for character in self.characters]
+        uses = [card.use for era in ERAS for card in self.resources[era]] + [ability.use for ability in abilities]
+        for section in (section for event in self.events for section in event.sections.values()):
+            yield from (section.effect, section.fail)
+        yield from (paradox.effect for paradox in self.paradoxes)
+        yield from (use.effect for use in uses if use)
+        yield from (effect for ability in abilities for _, effect in ability.triggers)
+
+    def says(self, verb):
+        return any(isinstance(part, Step) and part.verb == verb for effect in self.effects() for part in walk(effect))
 
 
 def standin_tables():

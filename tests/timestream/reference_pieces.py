@@ -1,5 +1,6 @@
 """The pieces of the plain-Python reference: settings, places, players and moves."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,14 +43,24 @@ class Tile:
     altered: bool = False
     protecting: list = field(default_factory=list)
     intervening: list = field(default_factory=list)
+    struck: frozenset = frozenset()
+    """The blacks that `alter this tile` has added to the intervention, with no card."""
 
     @property
     def reds(self):
         return self.bottom.reds
 
     @property
+    def intervention(self):
+        return blacks_of(self.intervening) | self.struck
+
+    @property
+    def tampered_with(self):
+        return bool(self.intervening or self.protecting or self.struck)
+
+    @property
     def blacks(self):
-        return (self.top.blacks | blacks_of(self.protecting)) - blacks_of(self.intervening)
+        return (self.top.blacks | blacks_of(self.protecting)) - self.intervention
 
 
 @dataclass(eq=False)
@@ -74,7 +85,34 @@ class Player:
     aside: bool = False
     """Whether the player is on the Lunar End while that is set aside."""
     hand: list = field(default_factory=list)
-    bars: set = field(default_factory=set)
+    bars: dict = field(default_factory=dict)
+    """Each deed that an effect or a skip bars, and the round that the bar dates from."""
+    bars_lifted_in: int = 0
+    """The round of the player's latest turn in phase 3."""
+    skips: int = 0
+    skipping: bool = False
+    actions_due: int = 0
+    events_due: int = 0
+    extras: int = 0
+    ability_used: bool = False
+
+    @property
+    def ability(self):
+        return self.character.ability
+
+    @property
+    def barred(self):
+        """All the bars from effects, skips and the player's ability."""
+        return self.lasting_bars | set(self.bars)
+
+    @property
+    def lasting_bars(self):
+        """Those that the player's next turn in phase 3 won't lift."""
+        return self.ability.bars | {deed for deed, since in self.bars.items() if since > self.bars_lifted_in}
+
+    @property
+    def held_assets(self):
+        return sum((card.assets for card in self.hand), Counter())
 
     @property
     def assets(self):
@@ -92,6 +130,7 @@ class Choice(NamedTuple):
     other: Player | None = None
     taken: Card | None = None
     pose: tuple = ()
+    number: int | None = None
 
 
 class Question(NamedTuple):

@@ -7,13 +7,13 @@ from tests.timestream.reference_cards import ERAS
 from tests.timestream.reference_pieces import blacks_of
 
 
-def fates(game, era, earlier_reds, supplied):
+def fates(game, era, earlier_reds, supplied, any_can_fall):
     """The reds shown by each way of altering some of an era's tiles that leaves its End supported."""
     for pattern in product((False, True), repeat=5):
         showing, reds, supported = set(earlier_reds), [], False
         for tile, altered in zip(game.tiles[era], pattern, strict=True):
             if altered:
-                if not tile.top.blacks - supplied <= showing:
+                if not (any_can_fall or tile.top.blacks - supplied <= showing):
                     break
                 showing |= tile.reds
                 reds += tile.reds
@@ -29,6 +29,7 @@ def fates(game, era, earlier_reds, supplied):
 
 def solvable(game):
     supplied = blacks_of(card for era in ERAS for card in game.box.resources[era])
+    any_can_fall = game.box.says("alter")
     carry_on = game.settings.cascade_scope == "stream"
 
     def search(eras, earlier_reds, missing):
@@ -39,7 +40,7 @@ def solvable(game):
         tried.add(key)
         return any(
             search(eras[1:], earlier_reds.union(reds) if carry_on else earlier_reds, missing - Counter(reds))
-            for reds in fates(game, eras[0], earlier_reds, supplied)
+            for reds in fates(game, eras[0], earlier_reds, supplied, any_can_fall)
         )
 
     tried = set()
