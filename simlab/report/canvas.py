@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import logging
 import math
@@ -21,6 +22,7 @@ from matplotlib.text import Text
 
 from simlab.report import lettering
 from simlab.report.lettering import SIZE, labels, shorten, span, wrap
+from simlab.report.points import Plotted
 from simlab.report.wording import shared_settings
 from simlab.storage.manifest import Manifest
 from simlab.text.labels import short_cards
@@ -73,6 +75,10 @@ def _own_style() -> Iterator[None]:
 class Picture(Figure):
     """A figure that keeps its style whenever it is drawn, and that a notebook shows without pyplot."""
 
+    @functools.cached_property
+    def plotted(self) -> Plotted:
+        return Plotted()
+
     def draw(self, renderer: Any) -> None:
         with _own_style():
             super().draw(renderer)
@@ -115,6 +121,7 @@ class Canvas:
             self.notes.append(text)
 
     def legend(self, handles: Sequence[Artist], names: Sequence[str], title: str = "") -> None:
+        self.figure.plotted.legend, self.figure.plotted.legend_title = names, title
         handle = 0.72
         names = labels(names, self.width - handle - 0.5, 2, SMALL)
         widest = max(span(name, SMALL) for name in names) + handle

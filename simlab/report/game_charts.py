@@ -129,6 +129,7 @@ def _distribution(canvas: Canvas, axes: Axes, result: Answer, variants: list[int
             marks.curve(canvas, axes, middles, cells, series)
         else:
             axes.bar(middles, cells[0], 0.86 * step, color="#8c959f")
+            marks.record(axes, middles, cells[0], cells, axes.yaxis)
             axes.vlines(middles, cells[1], cells[2], color=INK, linewidth=1)
     axes.set_xlim(edges[0] - step / 2, edges[-1] + step / 2)
     axes.set_ylim(bottom=0)

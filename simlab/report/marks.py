@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import ticker
@@ -15,9 +15,10 @@ from matplotlib.colors import Normalize
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 
-from simlab.report.canvas import FAINT, INK, SMALL, Canvas
+from simlab.report.canvas import FAINT, INK, SMALL, Canvas, Picture
 from simlab.report.grid import Axis, Grid
 from simlab.report.lettering import labels, shorten, span
+from simlab.report.points import Points
 from simlab.text.words import decimals_for, percent
 
 # Okabe and Ito's palette, less its yellow, which is lost on white.
@@ -26,6 +27,7 @@ _MARKERS = "os^DvPX*"
 _DASHES = ("-", "--", "-.", ":")
 MOST_SERIES = len(COLOURS)
 MOST_POINTS = 400
+MOST_CELLS_NAMED = 600
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,14 @@ class Scale:
         return floor, min(high + pad, 1 + pad / 3) if self.rate else high + pad
 
 
+def record(
+    axes: Axes, x: Any, y: Any, cells: np.ndarray, ruler: Any, series: int | None = None, names: Any = None
+) -> None:
+    """Note where estimates were drawn, so that a page can give their values. The marks here do so themselves."""
+    points = Points(axes, np.column_stack([x, y]).astype(float), np.asarray(cells, float), names, ruler, series)
+    cast(Picture, axes.figure).plotted.points.append(points)
+
+
 def look(series: int, line: bool = True) -> dict[str, Any]:
     dash = _DASHES[series % len(_DASHES)] if line else ""
     return {"color": COLOURS[series], "marker": _MARKERS[series], "linestyle": dash}
@@ -98,6 +108,8 @@ def curve(canvas: Canvas, axes: Axes, x: Any, cells: np.ndarray, series: int = 0
     if len(x) > MOST_POINTS:
         points = np.array([part.mean(1) for part in np.array_split(points, MOST_POINTS, axis=1)]).T
         canvas.note("Neighbouring values are averaged.")
+    else:
+        record(axes, x, cells[0], cells, axes.yaxis, series)
     x, value, low, high = points
     every = math.ceil(len(x) / (4 * canvas.room(axes)))
     axes.fill_between(x, low, high, color=COLOURS[series], alpha=0.2, linewidth=0)
@@ -116,6 +128,7 @@ def _row_names(canvas: Canvas, names: Sequence[str]) -> list[str]:
 
 
 def name_rows(canvas: Canvas, axes: Axes, names: Sequence[str]) -> None:
+    canvas.figure.plotted.rows[axes] = names
     axes.set_yticks(range(len(names)), _row_names(canvas, names), size=SMALL)
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
@@ -126,6 +139,7 @@ def name_rows(canvas: Canvas, axes: Axes, names: Sequence[str]) -> None:
 def dots(axes: Axes, rows: Any, cells: np.ndarray, series: int = 0, hollow: bool = False) -> None:
     """An estimate on each row, on the line of its interval."""
     value, low, high = cells
+    record(axes, value, rows, cells, axes.xaxis, series)
     axes.hlines(rows, low, high, color=FAINT if hollow else COLOURS[series], linewidth=1.8)
     style = look(series, line=False)
     if hollow:
@@ -137,6 +151,7 @@ def bars(axes: Axes, cells: np.ndarray, colours: Sequence[str]) -> None:
     """Shares from nought, each with its interval."""
     value, low, high = cells
     rows = np.arange(len(value))
+    record(axes, value, rows, cells, axes.xaxis)
     axes.barh(rows, value, 0.62, color=colours, alpha=0.75)
     axes.errorbar((low + high) / 2, rows, xerr=(high - low) / 2, fmt="none", ecolor=INK, capsize=2.5, linewidth=1)
     axes.set_xlim(0, min(1.005, 1.03 * high.max()))
@@ -153,6 +168,10 @@ def heatmap(canvas: Canvas, axes: Axes, grid: Grid, scale: Scale, shades: Normal
     """The first axis runs across. The figures are written in the cells, or else on contours."""
     across, down = grid.axes
     value = grid.cells[0].T
+    if value.size <= MOST_CELLS_NAMED:
+        xs, ys = np.indices(value.T.shape).reshape(2, -1)
+        names = [f"{across.label(x)}, {down.label(y)}" for x, y in zip(xs, ys, strict=True)]
+        record(axes, xs, ys, grid.cells.reshape(3, -1), scale.tick, names=names)
     image = axes.imshow(value, cmap="cividis", norm=shades, origin="lower", aspect="auto", interpolation="nearest")
     room = canvas.room(axes) - 0.4 - _name_cells(axes.yaxis, down, height - 1.2, 1.0 if canvas.narrow else 2.2)
     _name_cells(axes.xaxis, across, room, 1.1)
@@ -160,7 +179,11 @@ def heatmap(canvas: Canvas, axes: Axes, grid: Grid, scale: Scale, shades: Normal
         axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
-    texts = _cell_texts(value, scale, shades) if value.size <= 600 and (height - 1.2) / len(down) > 0.14 else []
+    texts = (
+        _cell_texts(value, scale, shades)
+        if value.size <= MOST_CELLS_NAMED and (height - 1.2) / len(down) > 0.14
+        else []
+    )
     size = min(SMALL, 0.78 * SMALL * room / len(across) / max(span(text, SMALL) for text in texts)) if texts else 0
     if size >= 7:
         for ((y, x), number), text in zip(np.ndenumerate(value), texts, strict=True):

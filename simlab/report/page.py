@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import functools
 import html
+import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
     from simlab.report.canvas import Chart
 
 Place = str | os.PathLike[str]
-MOST_ROWS = 500
+TABLE_BYTES = 500_000
+"""The most that one table takes of a page. A game's every card takes a tenth of it."""
 _MARK = b'<meta name="generator" content="simlab'
 _GROUPS = {"knob": "Knobs", "ruling": "Rulings", "switches": "Parts switched off", "policy": "Settings of the bots"}
 _MOST_VALUES = 12
@@ -61,6 +63,8 @@ class Report:
     examples: Sequence[Example]
     no_examples: str
     """Why no games can be shown, if so."""
+    explorer: dict[str, Any] | None = None
+    """The data for the controls over a sweep."""
 
 
 def write_report(report: Report, path: Path) -> Path:
@@ -74,8 +78,9 @@ def write_report(report: Report, path: Path) -> Path:
         findings=shown,
         folded=folded,
         figures=list(_figures(report)),
-        sections=report.sections,
-        most_rows=MOST_ROWS,
+        sections=[(section, _rows_that_fit(section)) for section in report.sections],
+        csv_facts={name: report.manifest[name] for name in ("policy", "cards") if report.manifest[name] != "none"},
+        explorer=report.explorer,
         lead=report.lead,
         settings=_settings(report.manifest),
         games=report.examples,
@@ -101,12 +106,20 @@ def _figures(report: Report) -> Iterator[dict[str, Any]]:
 
     for chart in report.charts:
         drawn: dict[str, Any] = {}
+        points: dict[str, Any] = {}
+        numbers: dict[str, int] = {}
         for name, inches in (("narrow", NARROW), ("wide", WIDE)):
             figure = chart.figure(report.manifest, inches)
             address = "data:image/svg+xml;base64," + base64.b64encode(svg(figure).encode()).decode()
             width, height = (round(100 * side) for side in figure.get_size_inches())
             drawn |= {name: {"address": address, "width": width, "height": height}, "words": figure.get_label()}
-        yield drawn
+            points[name] = [(x, y, numbers.setdefault(text, len(numbers))) for x, y, text in figure.plotted.located()]
+        yield drawn | {"points": points | {"words": list(numbers)}}
+
+
+def _rows_that_fit(section: Section) -> int:
+    sizes = (sum(len(cell) + len("<td></td>") for cell in row) for row in section.rows)
+    return sum(1 for _ in itertools.takewhile(lambda size: size <= TABLE_BYTES, itertools.accumulate(sizes)))
 
 
 def _settings(manifest: Manifest) -> dict[str, list[dict[str, Any]]]:

@@ -75,6 +75,7 @@ class Labels:
     def choices(self, values: Mapping[Any, Any], names: Iterable[str]) -> str:
         """Several of them: `2 players and starting health 4`."""
         chosen = [self.choice(name, values[name]) for name in names]
+        chosen.sort(key=lambda words: not words[:1].isdigit())  # "health 4 and 2 players" reads as two numbers of them
         return listed(chosen, len(chosen)) if chosen else ""
 
     def cause(self, name: str) -> str:

@@ -26,7 +26,10 @@ def test_each_kind_of_report_reads_on_a_desk_a_phone_and_paper(saved, visit, tmp
     result = saved(kind)
     page = visit(result.report(tmp_path))
     assert page.locator("h2").first.inner_text() == "Findings"
-    assert page.locator(".findings li").all_inner_texts() == result.findings
+    assert 1 <= page.locator(".findings li:visible").count() <= 5
+    on_page = [" ".join(text.split()) for text in page.locator(".findings li").all_text_contents()]
+    assert len(on_page) == len(result.findings)
+    assert all(any(text.startswith(finding.text) for text in on_page) for finding in result._all_findings())
     assert page.locator("#reproduce pre").inner_text() == result.manifest["command"]
     assert page.locator("#settings dd").count() == len(result.manifest["game"]["settings"])
     assert page.locator("header .caution").count() == result.manifest["standin"]
@@ -40,7 +43,7 @@ def test_each_kind_of_report_reads_on_a_desk_a_phone_and_paper(saved, visit, tmp
 
     page.set_viewport_size({"width": 718, "height": 1000})
     page.emulate_media(media="print")
-    assert fits(page) and not page.get_by_role("button").count()
+    assert fits(page) and not page.locator("button:visible:not(th button), input:visible").count()
 
 
 def test_buttons_slider_and_keys_step_through_the_game(visit, tmp_path):
@@ -118,7 +121,7 @@ def test_cards_with_markup_for_names_stay_text(visit, tmp_path):
         text = page.locator(place).first.text_content()
         assert all(name in text for name in names)
     assert "characters = </script>" in page.locator("#settings").inner_text()
-    assert fits(page) and not page.locator(".stepper b").count() and page.locator("script").count() == 3
+    assert fits(page) and not page.locator(".stepper b").count() and page.locator("script").count() == 4
 
 
 def test_a_users_own_words_and_drawing_stay_text(visit, tmp_path):

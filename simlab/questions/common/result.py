@@ -112,6 +112,7 @@ class Result:
             sections=self._sections(),
             examples=examples,
             no_examples=no_examples,
+            explorer=self._explorer(),
         )
         return write_report(content, target)
 
@@ -178,6 +179,10 @@ class Result:
     def _charts(self) -> Iterator[Chart]:
         """The main one comes first. Import them here, as Matplotlib is slow to load."""
         raise NotImplementedError
+
+    def _explorer(self) -> dict[str, Any] | None:
+        """The data for the page's controls, if it has any."""
+        return None
 
     def _examples(self) -> Iterator[Example]:
         """The games that the page steps through."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from simlab.questions.common.result import MOST_GAMES_IN_A_FRAME, Result
 from simlab.questions.sweep.findings import run_findings
 from simlab.questions.sweep.tables import sections
 from simlab.questions.sweep.trends import sweep_findings
+from simlab.report.explorer import explorer_data
 from simlab.report.grid import Layout
 from simlab.report.tables import Section
 from simlab.report.wording import metric_of
@@ -74,6 +75,9 @@ class Runs(Result):
         from simlab.questions.sweep.charts import charts
 
         return charts(self)
+
+    def _explorer(self) -> dict[str, Any] | None:
+        return explorer_data(self)
 
     def _examples(self) -> Iterator[Example]:
         """The closest contest has the most to show."""

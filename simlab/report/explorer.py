@@ -1,0 +1,62 @@
+"""A sweep's figures as data, for the page's controls to move through."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from simlab.report.grid import Layout, closest_contest
+from simlab.report.wording import Answer, metric_of, sentence
+from simlab.text.labels import short_cards
+from simlab.text.words import decimals_for
+
+MOST_CELLS = 60_000
+"""Their figures take about a third of the 2 MB that a page may have."""
+
+
+def explorer_data(result: Answer) -> dict[str, Any] | None:
+    """What templates/explorer.js reads, or None if there is nothing to move or too much to hold."""
+    summary, manifest = result.summary, result.manifest
+    layout, metric = Layout(summary, manifest), metric_of(manifest)
+    if not layout.axes or len(summary) > MOST_CELLS:
+        return None
+    figures = summary[metric.columns].to_numpy(float, na_value=np.nan)[layout.rows.ravel()].T
+    value, low, high = np.where(np.isnan(figures), figures[0], figures)  # one game has no interval
+    margin = float((high - low).max()) / 2
+    decimals = decimals_for(margin) if metric.is_rate else 3 if 0 < margin < 0.005 else 2
+    scale = 10**decimals * (100 if metric.is_rate else 1)
+    middle = np.rint(value * scale)
+    games = summary["games"].to_numpy()[layout.rows.ravel()]
+    fixed = {name: summary[name].iloc[0] for name in ("policy", "cards") if summary[name].nunique() == 1}
+    return {
+        "axes": [
+            {
+                "title": sentence(axis.title),
+                "numbers": axis.values if axis.numeric else None,
+                "labels": axis.labels,
+                "phrases": [axis.label(place) for place in range(len(axis))],
+                "typed": [axis.typed(place) for place in range(len(axis))],
+            }
+            for axis in layout.axes
+        ],
+        "order": layout.by_rank(),
+        "start": np.argwhere(layout.rows == closest_contest(summary))[0].tolist(),
+        "metric": metric.words,
+        "isRate": metric.is_rate,
+        "decimals": decimals,
+        "facts": [f"{name} {short_cards(label)}" for name, label in fixed.items() if label != "none"],
+        # In units of the last decimal. The interval is rounded outwards, and given as distances, which are short.
+        "values": _off_the_ends(value * scale, scale) if metric.is_rate else middle.astype(int).tolist(),
+        "below": (middle - np.floor(low * scale + 1e-9)).astype(int).tolist(),
+        "above": (np.ceil(high * scale - 1e-9) - middle).astype(int).tolist(),
+        "games": games[:1].tolist() if games.min() == games.max() else games.tolist(),
+    }
+
+
+def _off_the_ends(rates: np.ndarray, whole: int) -> list[float]:
+    """Rounded, but a rate that is not quite 0 or 100% keeps a fraction, so that it is never shown as either."""
+    return [
+        0.1 if 0 < rate <= 0.5 else whole - 0.1 if whole - 0.5 <= rate < whole else round(rate)
+        for rate in rates.tolist()
+    ]

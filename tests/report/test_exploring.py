@@ -1,0 +1,94 @@
+"""What a reader can move on a page: the sweep's controls, the figures' points, and the tables."""
+
+import csv
+import dataclasses
+
+import pytest
+
+from simlab.report.tables import Section
+from simlab.text.words import percent
+from tests.report.made_up import AWKWARD
+from tests.report.test_browser import PHONE, fits
+
+
+def column(page, number):
+    return page.locator(f"tbody tr:visible td:nth-child({number})").all_inner_texts()
+
+
+def test_the_controls_give_each_played_version_its_own_figure(saved, visit, tmp_path, quickly):
+    result = saved("sweep")
+    page = visit(result.report(tmp_path), PHONE)
+    goal, hold_at = page.locator(".explorer input[type=range]").all()
+    curves = set()
+    for row in result.summary.itertuples():
+        goal.fill(str(row.goal // 10 - 1))
+        hold_at.fill(str([5, 20].index(row.hold_at)))
+        answer = page.locator(".answer").inner_text()
+        assert f"is {percent(row.win_rate)}." in answer and f"goal={row.goal}, hold_at={row.hold_at}" in answer
+        curves.add(page.locator(".chosen polyline").get_attribute("points"))
+    assert len(curves) == 2 and goal.get_attribute("max") == "4" and fits(page)
+    goal.press("ArrowLeft")
+    assert "goal=40" in page.locator(".answer").inner_text()
+
+
+def test_a_target_marks_the_versions_that_meet_it(saved, visit, tmp_path, quickly):
+    result = saved("sweep")
+    page, rates = visit(result.report(tmp_path)), 100 * result.summary["win_rate"]
+    page.fill(".target", f"{rates.median():.1f}")
+    met = int(((rates - round(rates.median(), 1)).abs() <= 2.0001).sum())
+    assert 0 < met < len(rates)
+    assert page.locator(".met").count() == page.locator(".matches li").count() == met
+    page.locator(".matches button").first.click()
+    assert "That meets the target" in page.locator(".answer").inner_text()
+    page.fill(".target", "1")
+    assert not page.locator(".met").count() and "None of the 10" in page.locator(".verdict").inner_text()
+
+
+def test_a_point_gives_its_value_by_key_hover_and_tap(saved, visit, tmp_path):
+    result = saved("sweep")
+    path, first = result.report(tmp_path), result.summary.iloc[0]
+    for width, options in ((1000, {}), (PHONE, {"has_touch": True})):
+        page = visit(path, width, **options)
+        figure = page.locator("#figures figure").first
+        figure.press("ArrowRight")
+        words = figure.locator(".tip").inner_text()
+        assert words.startswith("goal 10, hold at: 5\n") and "95% interval" in words
+        assert float(words.split("\n")[1].split("%")[0]) == pytest.approx(100 * first["win_rate"], abs=0.51)
+        figure.locator(".ring").scroll_into_view_if_needed()
+        ring = figure.locator(".ring").bounding_box()
+        figure.press("Escape")
+        assert figure.locator(".tip").is_hidden()
+        (page.touchscreen.tap if options else page.mouse.move)(ring["x"] + 8, ring["y"] + 8)
+        assert figure.locator(".tip").inner_text() == words and fits(page)
+
+
+def test_a_table_sorts_filters_and_downloads(saved, visit, tmp_path, quickly, monkeypatch):
+    result = saved("sweep")
+    changes = ["+10.5", "-2.0", "<0.1%", "1,200", "-", "+9.0"]
+    names = ["=1+1", 'a "b", c', *AWKWARD[:1], "1/2/2", "card 10", "card 9"]
+    rows = [*map(list, zip(names, changes, strict=True)), *([f"filler {n}", "5"] for n in range(600))]
+    section = Section("Cards", ["card", "change"], rows)
+    monkeypatch.setattr(result, "_sections", lambda: [section, dataclasses.replace(section, rows=[])])
+    page = visit(result.report(tmp_path))
+    assert page.locator("tbody tr").count() == len(rows)
+
+    page.get_by_role("button", name="change").press("Enter")
+    assert list(dict.fromkeys(column(page, 2))) == ["-2.0", "<0.1%", "5", "+9.0", "+10.5", "1,200", "-"]
+    page.get_by_role("button", name="change").click()
+    assert column(page, 2)[:2] == ["1,200", "+10.5"]
+    page.get_by_role("button", name="change").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
+        table = list(csv.reader(file))
+    assert table[:3] == [["card", "change", "policy"], ["'=1+1", "+10.5", "steady"], ['a "b", c', "-2.0", "steady"]]
+    assert table[4][:2] == ["'1/2/2", "1200"] and len(table) == len(rows) + 1
+
+    page.get_by_role("searchbox").fill("CARD 9")
+    assert column(page, 1) == ["card 9"] and page.locator(".count").inner_text() == "1 of 606 rows"
+
+
+def test_with_scripts_off_no_dead_control_is_shown(saved, visit, tmp_path, quickly):
+    page = visit(saved("sweep").report(tmp_path), java_script_enabled=False)
+    assert not page.locator("input:visible, select:visible, button:visible").count()
+    assert page.locator("tbody tr:visible").count() == 10
