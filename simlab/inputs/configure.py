@@ -49,7 +49,7 @@ def find_game(game: Any) -> Game:
 
 def value_in(variant: Variant, name: str) -> Any:
     """A setting's value as results show it. `policy`, `cards` and `game` count as settings."""
-    if name not in (*variant.game.declared, "policy", "cards"):  # in a comparison of two games
+    if name not in (*variant.game.declared, "policy", "cards") and not card_setting(name):  # two games, compared
         return variant.game.name if name == "game" else "none"
     return (
         variant.policy_label if name == "policy" else variant.cards_label if name == "cards" else variant.written(name)
