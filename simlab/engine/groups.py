@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ class Adjusted(Policy):
 
     bot: Policy
     knobs: Changes
+    slips_as: Policy | None = None
+    """The bot whose move it makes when it slips, in place of one of the game's own mistakes."""
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,16 @@ class Lineup:
     """For each seat, what its own knobs change in the rules record, as `Job.own_knobs` has it; or nothing."""
     knobs: tuple[Changes, ...]
     """The same by name."""
+    slips_as: tuple[Policy | None, ...]
     weight: float = 1.0
     group: str = ""
     """The name of the table, if a group sits at it."""
     about: str = ""
+
+    def with_bots(self, swap: Callable[[Any], Any]) -> Lineup:
+        """With something else in the place of each bot, such as its number."""
+        slips = tuple(None if bot is None else swap(bot) for bot in self.slips_as)
+        return replace(self, bots=tuple(map(swap, self.bots)), slips_as=slips)
 
 
 def plain(policy: Policy) -> Policy:
@@ -73,12 +81,16 @@ def knobs_of(policy: Policy) -> dict[str, Any]:
     return dict(policy.knobs) if isinstance(policy, Adjusted) else {}
 
 
+def slips_as(policy: Policy) -> Policy | None:
+    return policy.slips_as if isinstance(policy, Adjusted) else None
+
+
 def bots_in(policies: Sequence[Policy]) -> list[Policy]:
     """The plain policies that these are made of, each once."""
     found: dict[Policy, None] = {}
     for policy in policies:
         parts = [seat for model in policy.models for seat in model.policies] if isinstance(policy, Group) else [policy]
-        found |= dict.fromkeys(map(plain, parts))
+        found |= dict.fromkeys([*map(plain, parts), *filter(None, map(slips_as, parts))])
     return list(found)
 
 
@@ -97,8 +109,8 @@ def lineups_of(
             rates.append(rate)
             named.append(tuple(knobs.items()))
             flips.append(_flips(rules, rules_with((*model.unused, *knobs.items()))) if knobs else b"")
-        bots = tuple(map(plain, model.policies))
-        yield Lineup(bots, rules, tuple(rates), tuple(flips), tuple(named), model.weight, groups, model.about)
+        bots, slips = tuple(map(plain, model.policies)), tuple(map(slips_as, model.policies))
+        yield Lineup(bots, rules, tuple(rates), tuple(flips), tuple(named), slips, model.weight, groups, model.about)
 
 
 def _flips(shared: bytes, own: bytes) -> bytes:

@@ -90,7 +90,7 @@ class Job(Record):
         doc="For each seat, 0 or the address of the words in which its bot's knobs change the rules record: "
         "a count, then pairs of (byte offset, bits to flip).",
     )
-    mistake = int64(doc="The address of the game's way of making mistakes.")
+    mistake = int64(MOST_SEATS, doc="The address of each seat's way of making mistakes; all 0 if nobody makes any.")
     mistake_rate = float64(MOST_SEATS)
     mistakes = stream()
     command = int64(doc="The `Command` to carry out.")
@@ -191,13 +191,13 @@ def _decider(game: Game) -> Callable[[Job, Any, Any], int]:
                 return move
         job.intended = move
         if (
-            job.mistake
+            job.mistake[seat]
             and allows(turn.moves, move)
             and uniform(job.mistakes) < job.mistake_rate[seat]
             and count_moves(turn.moves) > 1
         ):
             turn.intended = move
-            move = call_kernel(job.mistake, turn, turn)
+            move = call_kernel(job.mistake[seat], turn, turn)
         if has_secrets:
             _remember(turn, record_at(job.minds, minds_record).of[seat])
         if not allows(turn.moves, move):
@@ -340,7 +340,7 @@ def entry_points(game: Game) -> EntryPoints:
         hidden = record_at(job.hidden, hidden_record)
         if job.command != Command.PLAY_GAMES:
             return play_on(job, turn, hidden, record_at(job.row, row_record))
-        at_random = small and not job.mistake
+        at_random = small and not job.mistake[0]
         for seat in range(job.seats):
             at_random = at_random and job.choose[seat] == AT_RANDOM and not job.search[seat]
         while job.index < job.stop:

@@ -130,6 +130,8 @@ class Program:
         _ = self.play, self._mistake(variant)
         for policy in (*(p for p in variant.bots if p.choose is not RANDOM.choose), *self._asked_in(variant)):
             _ = self._choose(policy), self._peek(policy)
+        for bot in {bot for lineup in variant.lineups for bot in lineup.slips_as if bot}:
+            self._choose(bot)
         for base in (policy.builds_on for policy in variant.bots if policy.builds_on):
             _ = self._search.kernel(base), self._best_moves(variant)
 
@@ -138,7 +140,9 @@ class Program:
     ) -> tuple[loop.Job, Any]:
         """Seat the base policy all round, with no mistakes, for the games that a search imagines."""
         seats = variant.seats
-        lineup = Lineup((base,) * seats, variant.rules, (0.0,) * seats, (flips,) * seats, ((),) * seats)
+        lineup = Lineup(
+            (base,) * seats, variant.rules, (0.0,) * seats, (flips,) * seats, ((),) * seats, (None,) * seats
+        )
         self.seat_for_playouts(dataclasses.replace(variant, policies=(base,), known_lineups=(lineup,)), workspace)
         return workspace.job, workspace.turn
 
@@ -182,7 +186,8 @@ class Program:
         for other in self._asked_in(variant):
             setattr(workspace.turn.delegates, other.name, self._choose(other))
         job.mistake_rate[: variant.seats] = lineup.mistake_rates
-        job.mistake = self._mistake(variant)
+        usual = self._mistake(variant)
+        job.mistake[: len(seated)] = [self._choose(bot) if bot and usual else usual for bot in lineup.slips_as]
         self._seat_searches(variant, workspace)
 
 

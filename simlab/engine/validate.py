@@ -40,7 +40,7 @@ _TAKEN |= {"variant", "target_rank", "target_miss", "on_target", "finalist"}
 
 def validate(game: Any) -> None:
     """Refuse a `Game` whose parts, which may still be anything, are not what they should be."""
-    problems = [*_parts(game)] or [*_seats(game), *_secrets(game), *_score(game)]
+    problems = [*_parts(game)] or [*_seats(game), *_secrets(game), *_score(game), *_weaknesses(game)]
     problems = problems or [*_names(game), *_numbers(game), *declaration_problems(game.declared, game.rules)]
     if problems:
         raise SimlabError(f"The game '{game.name}' is not well defined:\n" + "\n".join(f"  - {p}" for p in problems))
@@ -103,6 +103,19 @@ def _secrets(game: Any) -> Iterator[str]:
         yield f"`secrets` must be a list of names of the view's own fields, which are: {', '.join(own)}."
     elif bool(game.secrets) != bool(game.observe):
         yield "`secrets` and `observe` go together: give both, or neither."
+
+
+def _weaknesses(game: Any) -> Iterator[str]:
+    allowed = [name for name, each in game.declared.items() if each.kind in ("policy", "switches")]
+    allowed.remove(MISTAKE_RATE.name)
+    if not isinstance(game.weaknesses, Mapping) or not all(
+        isinstance(about, str) and isinstance(settings, Mapping) and settings and all(n in allowed for n in settings)
+        for about, settings in game.weaknesses.items()
+    ):
+        yield (
+            "`weaknesses` must give, for each clause, a dict of values of the bots' knobs or of Switches. "
+            f"Those of this game are: {', '.join(allowed) or 'none'}."
+        )
 
 
 def _score(game: Any) -> Iterator[str]:

@@ -101,7 +101,7 @@ class Variant:
     @functools.cached_property
     def bots(self) -> list[Policy]:
         """The plain policies that may play, each once."""
-        return bots_in([bot for lineup in self.lineups for bot in lineup.bots])
+        return bots_in([bot for lineup in self.lineups for bot in (*lineup.bots, *lineup.slips_as) if bot])
 
     @property
     def policy_label(self) -> str:

@@ -65,10 +65,7 @@ def _users_modules_by_value() -> Iterator[None]:
 
 def serialize_data(variant: Variant, program: Program) -> bytes:
     """The cards travel inside the rules record, and each lineup's bots as their numbers among the variant's."""
-    lineups = [
-        (dataclasses.replace(lineup, bots=()), [variant.bots.index(bot) for bot in lineup.bots])
-        for lineup in variant.lineups
-    ]
+    lineups = [lineup.with_bots(variant.bots.index) for lineup in variant.lineups]
     return zlib.compress(pickle.dumps((dict(variant.settings), lineups, program.fingerprint(variant))), 1)
 
 
@@ -92,7 +89,7 @@ def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[Any, ...
     settings, sent, fingerprint = pickle.loads(zlib.decompress(data))
     with _loading:
         program, policies = _deserialize_code(code)
-        lineups = tuple(dataclasses.replace(each, bots=tuple(policies[n] for n in seats)) for each, seats in sent)
+        lineups = tuple(lineup.with_bots(policies.__getitem__) for lineup in sent)
         variant = Variant(program.game, {}, settings, None, policies, lineups[0].rules, known_lineups=lineups)
         if program.fingerprint(variant) != fingerprint:
             raise SimlabError(

@@ -1,4 +1,4 @@
-"""Groups files: playtest groups as TOML, which is read as data and runs no code. docs/groups.md has the format."""
+"""Groups files: playtest groups as TOML, which is read as data and runs no code. docs/playtests.md has the format."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ MOST_MODELS = 1000
 _NAMED = re.compile(r"(.+?\.toml)(?::(.+))?", re.IGNORECASE | re.DOTALL)
 _FILE_KEYS = ("format", "game", "rules_version", "groups")
 _GROUP_KEYS = ("games", "wins", "cards", "misfit", "models")
-_MODEL_KEYS = ("about", "weight", "policy", "set")
+_MODEL_KEYS = ("about", "weight", "policy", "slips_as", "set")
 _PREAMBLE = """\
 # Playtest groups, from `simlab fit`. To use one: --policy THIS_FILE:NAME
 # Each game is played by one of the group's models, in proportion to their weights. A list goes round the seats.
@@ -121,8 +121,11 @@ def _model(entry: dict[str, Any], game: Game, find: FindPolicy) -> Model:
     unused = {n: game.declared[n].read(v, None) for n, v in settings.items() if isinstance(game.declared[n], Switches)}
     knobs = {name: _by_seat(value) for name, value in settings.items() if name not in unused}
     seats = min(math.lcm(len(bots), *map(len, knobs.values())), 64)
+    slips = _bot(entry["slips_as"], find) if "slips_as" in entry else None
+    if slips and slips.builds_on:
+        raise SimlabError(f"slips_as names a weaker bot, such as random, and {slips.name} is a search.")
     policies = tuple(
-        adjusted(game, bots[seat % len(bots)], {name: values[seat % len(values)] for name, values in knobs.items()})
+        adjusted(game, bots[seat % len(bots)], {name: each[seat % len(each)] for name, each in knobs.items()}, slips)
         for seat in range(seats)
     )
     return Model(policies, weight, tuple(unused.items()), printable(entry.get("about", "")))

@@ -37,9 +37,9 @@ def split_knobs(text: str) -> tuple[str, dict[str, str]]:
     return (match[1], read_pairs(match[2].split(","), f"In brackets, {match[1]}")) if match else (text, {})
 
 
-def adjusted(game: Game, policy: Policy, knobs: Mapping[str, Any]) -> Policy:
+def adjusted(game: Game, policy: Policy, knobs: Mapping[str, Any], slips_as: Policy | None = None) -> Policy:
     """The policy with these values of the bots' knobs, in its own seat alone."""
-    if not knobs:
+    if not knobs and not slips_as:
         return policy
     if isinstance(policy, Group):
         raise SimlabError(f"{policy.name} is a group, whose knobs are in its file. Change them in a copy of that.")
@@ -54,4 +54,4 @@ def adjusted(game: Game, policy: Policy, knobs: Mapping[str, Any]) -> Policy:
     base = plain(policy)
     parts = {part.name: getattr(base, part.name) for part in dataclasses.fields(Policy)}
     parts["name"] = f"{base.name}({','.join(f'{name}={show(value)}' for name, value in values.items())})"
-    return Adjusted(**parts, bot=base, knobs=tuple(values.items()))
+    return Adjusted(**parts, bot=base, knobs=tuple(values.items()), slips_as=slips_as)

@@ -85,7 +85,7 @@ def _play_of(variant: Variant) -> tuple[Any, ...]:
     budget = variant.settings.get("search_budget", 1)
     return tuple(
         (
-            (variant.game, each.rules, each.mistake_rates, each.own_knobs, each.weight),
+            (variant.game, each.rules, each.mistake_rates, each.own_knobs, each.slips_as, each.weight),
             [
                 (bot.choose, bot.peek, bot.builds_on and dict(knobs).get("search_budget", budget))
                 for bot, knobs in zip(each.bots, each.knobs, strict=True)

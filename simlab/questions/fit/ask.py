@@ -72,6 +72,7 @@ def fit(
     variants = _variants(setup, base, records, ways)
     question = Question("fit", variants, seed, command, (), games, None, {"log": _digest(records)}, derived=True)
     with open_study(question, options, lambda journal: 0) as study:
+        study.manifest["policy"] = best.name
         fits = [_fit(study, setup, record, ways) for record in records]
         entries = {each.record.name: each.entry() for each in fits}
         if study.folder:
@@ -88,10 +89,7 @@ def _best_bot(base: Variant) -> Policy:
         raise SimlabError("A fit starts from one bot, and weakens it seat by seat. Give --policy a single bot's name.")
     if best.peek:
         raise SimlabError(f"{best.name} cheats, so it can't stand for people. Give another policy.")
-    if not groups.is_bots_name(plain(best).name) or plain(best).name.partition(":")[0] not in (
-        *base.game.ladder,
-        "search",
-    ):
+    if base.game.ladder.get((bot := best.builds_on or plain(best)).name) is not bot:
         raise SimlabError(
             f"A groups file runs no code, so a fit can't start from {best.name}. Name one of the game's own policies: "
             f"{', '.join(base.game.ladder)}. A game's own are those in its `policies`."
@@ -149,7 +147,7 @@ def _games(options: Options, records: int, ways: int, best: Policy) -> int:
 
 def _variants(setup: Setup, base: Variant, records: Sequence[Record], ways: Sequence[Way]) -> list[Variant]:
     """All that is played: each logged setting, and each bot with slips. So a saved fit knows all its code."""
-    bots = dict.fromkeys(name for way in ways for name in way.policies)
+    bots = dict.fromkeys(name for way in ways for name in (*way.policies, way.slips_as) if name)
     slipping = [setup.variant({"policy": name, "mistake_rate": 0.5}) for name in bots]
     return list(dict.fromkeys([base, *(variant for record in records for variant in record.settings), *slipping]))
 

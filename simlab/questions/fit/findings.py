@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from simlab.engine.variant import Variant
 from simlab.inputs.playtests import Log
+from simlab.questions.common.models import from_to
+from simlab.questions.fit.counts import CAUSES, TIMED
 from simlab.questions.fit.fitted import Fitted
 from simlab.questions.fit.records import STATED_GAMES
 from simlab.text.findings import MOST_SHOWN, Finding
-from simlab.text.words import counted, listed, percent, percent_range
+from simlab.text.words import counted, listed, percent
 
 _FEW_GAMES = 10
 _MOST_OF_THE_WEIGHT = 0.6
@@ -19,7 +21,7 @@ _NEAR_THE_TOP = 0.03
 def findings(fits: Sequence[Fitted], log: Log, base: Variant) -> list[Finding]:
     """Whatever casts doubt on the answer comes before any group that would push it out of sight."""
     answers = [_answer(each, base) for each in sorted(fits, key=lambda each: not each.misfit)]
-    doubts = [*_left_out(fits, log), *_at_the_top(fits, base), *_few_games(fits)]
+    doubts = [*_left_out(fits, log), *_competing(base), *_at_the_top(fits, base), *_few_games(fits)]
     room = max(1, MOST_SHOWN - len(doubts))
     return [*answers[:room], *doubts, *answers[room:], *(_reason(each) for each in fits if not each.misfit)]
 
@@ -30,15 +32,14 @@ def _answer(fitted: Fitted, base: Variant) -> Finding:
     said = f"{who} won {record.wins:g} of {counted(record.games, 'game')}"
     if record.source == "rate":
         said = f"{who} won {percent(record.wins / record.games, 0)}, which counts as {STATED_GAMES} games"
-    detail = f"{counted(len(fitted.models), 'model')}; range {percent_range(modelled.low, modelled.high, 0)}"
+    detail = f"{record.name}: {counted(len(fitted.models), 'model')}, which win {percent(modelled.value, 0)} on average"
     if fitted.misfit:
         text = (
             f"No model fits {record.name}. {fitted.misfit} The nearest are kept, but don't rely on answers from them."
         )
         return Finding(text, f"{said}; {detail}")
     where = "at the settings played" if record.source == "log" else "at these settings"
-    low, high = percent(modelled.low, 0), percent(modelled.high, 0)
-    return Finding(f"{said}. Models that win from {low} to {high} {where} fit that.", detail)
+    return Finding(f"{said}. The models that fit it win {from_to(modelled)} {where}.", detail)
 
 
 def _left_out(fits: Sequence[Fitted], log: Log) -> Iterator[Finding]:
@@ -47,6 +48,14 @@ def _left_out(fits: Sequence[Fitted], log: Log) -> Iterator[Finding]:
     if rows := sum(remark.text.startswith("Left out") for remark in log.remarks):
         text = f"{counted(rows, 'row')} of the log {'was' if rows == 1 else 'were'} left out."
         yield Finding(f'{text} "How the log was read" says why.')
+
+
+def _competing(base: Variant) -> Iterator[Finding]:
+    if not base.game.cooperative and base.seats > 1:
+        yield Finding(
+            "Where seats compete, who won shows only which seat played better. How well the table plays as a whole "
+            "shows in the lengths and the causes, so log those too."
+        )
 
 
 def _at_the_top(fits: Sequence[Fitted], base: Variant) -> Iterator[Finding]:
@@ -63,8 +72,10 @@ def _at_the_top(fits: Sequence[Fitted], base: Variant) -> Iterator[Finding]:
             f" To start from a stronger bot, which is slower, fit again with --policy {(stronger or ['search'])[0]}."
         )
         yield Finding(
-            f"{listed(best)} did as well as the {policy} bot or better, and no model is better than that bot. "
-            f"So answers may underrate {'it' if len(best) == 1 else 'them'}.{advice if policy in ladder else ''}"
+            f"The group{'s' if len(best) > 1 else ''} {listed(best)} "
+            f"won about as often as the {policy} bot would, or more, and no model is better than that "
+            f"bot. So answers may underrate {'that group' if len(best) == 1 else 'those groups'}."
+            f"{advice if policy in ladder else ''}"
         )
 
 
@@ -84,11 +95,15 @@ def _reason(fitted: Fitted) -> Finding:
         return Finding(
             f"Of the ways of playing that were tried, the nearest to {name} is: {fitted.ways[ranked[0]].title}.", detail
         )
-    wanted = (
-        "at two or three different settings" if len(fitted.record.settings) == 1 else "with their lengths and causes"
-    )
+    counts = fitted.record.counts
+    lacking = {
+        "at two or three different settings": len(counts) == 1,
+        "with their lengths": not counts[:, TIMED].any(),
+        "with the cause of each loss": counts[:, CAUSES].shape[1] > 1 and not counts[:, CAUSES].any(),
+    }
+    wanted = [how for how, lacks in lacking.items() if lacks]
     return Finding(
-        f"Several ways of playing explain {name}, and they may take a change of rules differently. "
-        f"So each answer gives the range over them. More logged games, {wanted}, would help to tell them apart.",
+        f"Several ways of playing explain {name}, and they may take a change of rules differently. So each answer "
+        f"gives the range over them. To tell them apart, log more games{f', {listed(wanted)}' if wanted else ''}.",
         detail,
     )

@@ -97,9 +97,7 @@ class Fit(Result):
             ]
             for row in _records(ways[ways["weight"] >= _LEAST_WEIGHT_SHOWN])
         ]
-        notes = [
-            "Each is the bot with one weakness, and slips on top: plausible worse moves, at this share of decisions."
-        ]
+        notes = ["Each is the bot with one weakness, and slips on top: worse moves, at this share of its decisions."]
         header = ["group", "way of playing", "weight", "slips", "can't explain"]
         if not any(row[-1] for row in rows):
             header, rows = header[:-1], [row[:-1] for row in rows]
