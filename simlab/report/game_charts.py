@@ -18,7 +18,7 @@ from simlab.report.marks import COLOURS, Scale
 from simlab.report.wording import Answer, ending_name, labels_of, metric_of, rate_name, variant_facts
 from simlab.stats.intervals import rate_interval
 from simlab.text.labels import Labels
-from simlab.text.words import counted
+from simlab.text.words import counted, percent_range
 
 SHARE = Scale("share of games")
 _MOST_BINS, _MOST_ENDINGS = 60, 12
@@ -60,6 +60,9 @@ def overview(result: Answer, variant: int = 0) -> Chart:
 
     def draw(canvas: Canvas) -> None:
         canvas.note(f"{counted(int(counts.sum()), 'game')}. Whiskers are 95% intervals.{whose(result)}")
+        if "model_lo" in result.summary and not pd.isna((row := result.summary.iloc[variant])["model_lo"]):
+            spread = percent_range(row["model_lo"], row["model_hi"], 0)
+            canvas.note(f"This is the average of a group's models, over which the win rate has the range {spread}.")
         rows = marks.rows_height(canvas, names)
         if canvas.narrow:
             left, right = canvas.panels(2, (rows + 2.4) / 2, height_ratios=[rows - 0.6, 1.8])

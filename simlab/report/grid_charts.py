@@ -63,7 +63,7 @@ def lines(grid: Grid, scale: Scale, note: str, title: str = "") -> Chart:
     series = grid.axes[1] if len(grid.axes) > 1 else Axis("", [""])
 
     def draw(canvas: Canvas) -> None:
-        canvas.note(f"{note} {'Bands' if _is_curve(along) else 'Lines'} are 95% intervals.")
+        canvas.note(f"{note} {'Bands' if _is_curve(along) else 'Lines'} are {scale.intervals}.")
         slices = _slices(grid)
         if _is_curve(along):
             height = (2.3 if canvas.narrow else 2.8) if len(slices) > 1 else 2.9 if canvas.narrow else 3.7
@@ -154,7 +154,7 @@ def each_setting(grid: Grid, scale: Scale, note: str) -> Chart:
 
     def draw(canvas: Canvas) -> None:
         canvas.note(
-            f"{note} Each panel averages over the other settings, with 95% intervals that err on the wide side."
+            f"{note} Each panel averages over the other settings, with {scale.intervals} that err on the wide side."
         )
         if len(parts) < len(order):
             canvas.note(f"These are the {len(parts)} that move it most.")

@@ -37,6 +37,7 @@ class Scale:
     name: str
     rate: bool = True
     target: float | None = None
+    intervals: str = "95% intervals"
 
     def write(self, value: float, margin: float = 1) -> str:
         if self.rate:

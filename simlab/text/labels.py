@@ -66,6 +66,8 @@ class Labels:
         """A setting at a value, to follow the word "with": `2 players`, `the machine staying behind`."""
         if found := self._find(f"{name}={show(value)}"):
             return found
+        if name == "policy" and (group := re.fullmatch(r"(?i)(?:(?!\.toml:).)+\.toml:([^,]+)", str(value))):
+            return f"the group {group[1]}"
         if pattern := self._find(f"{name}=*"):
             return pattern.replace("{}", self.value(name, value))
         if isinstance(value, bool):

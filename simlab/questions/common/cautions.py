@@ -8,6 +8,13 @@ from simlab.text.words import listed
 
 
 def cautions(manifest: Manifest) -> Iterator[Finding]:
+    for name, group in manifest.get("groups", {}).items():
+        if group.get("misfit"):
+            yield Finding(
+                f"No model fitted the playtests of {name.rpartition(':')[2]}, so the truth may well lie outside the "
+                f"range over its models. {group['misfit']}",
+                name,
+            )
     unaware = {
         policy["name"]: None
         for variant in manifest["variants"]

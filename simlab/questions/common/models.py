@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from simlab.engine.variant import Variant
 from simlab.execution.tally import BY_MODEL, Tally
 from simlab.questions.common.metrics import WIN_RATE, Metric
 from simlab.questions.common.pairs import Pair
+from simlab.report.wording import MainMetric
 from simlab.stats.estimate import Estimate
 from simlab.stats.spread import model_range
 from simlab.text import words
@@ -28,6 +30,12 @@ _WORTH_SAYING = 0.01
 
 def _by_model(tally: Tally, name: str) -> np.ndarray:
     return np.array(tally.by_model[BY_MODEL.index(name) :: len(BY_MODEL)], float)
+
+
+def each_model(variant: Variant, tally: Tally) -> list[tuple[str, int, int]]:
+    """What each model that played is, its games and its wins."""
+    counts = zip(variant.lineups, _by_model(tally, "games"), _by_model(tally, "win_rate"), strict=False)
+    return [(lineup.about, int(games), int(wins)) for lineup, games, wins in counts if games]
 
 
 def level_range(tally: Tally, metric: Metric = WIN_RATE) -> Estimate:
@@ -75,6 +83,11 @@ def range_in(row: Any, value: str = "win_rate", stem: str = "model") -> Estimate
     return None if low is None or math.isnan(low) else Estimate(row[value], low, row[f"{stem}_hi"])
 
 
+def metric_range(row: Any, metric: MainMetric) -> Estimate | None:
+    """The same for what a result goes by, in a row of summaries."""
+    return range_in(row) if metric.is_win_rate else range_in(row, "metric_value", "metric_model")
+
+
 def range_text(figure: Estimate | None, is_rate: bool = True) -> str:
     """For a table's cell: `12-48%`."""
     if figure is None:
@@ -119,7 +132,7 @@ def change_findings(change: Estimate | None, what: str, metric: str, is_rate: bo
 
 
 def choice_findings(
-    ranges: Mapping[str, Estimate], best: str, target: float, is_rate: bool = True
+    ranges: Mapping[str, Estimate], best: str, target: float, is_rate: bool = True, aim: str = "the target"
 ) -> Iterator[Finding]:
     """Whether the models agree on the candidate to choose.
 
@@ -134,11 +147,11 @@ def choice_findings(
         misses = {name: abs(figure[end] - target) for name, figure in ranges.items() if not math.isnan(figure.low)}
         nearest = min(misses, key=misses.__getitem__)
         if misses[best] - misses[nearest] > worth:
-            others.append(f"at the {side} end, {nearest} would be nearer the target")
+            others.append(f"{nearest} if the group is at the {side} end")
     spread = f"With {best}, the group's models give {from_to(chosen, is_rate)}"
     if others:
         advice = "Playtest it before you print it, and fit again with those games."
-        text = f"{spread}, so they disagree on what to do. If the group is {', and '.join(others)}. {advice}"
+        text = f"{spread}, so they disagree on what to do. Nearer {aim} would be {', and '.join(others)}. {advice}"
     else:
         text = f"{spread}. At neither end of that is another choice clearly better."
     yield Finding(text, RANGE_DETAIL)

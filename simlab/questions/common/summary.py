@@ -14,7 +14,7 @@ from simlab.engine.variant import Variant
 from simlab.execution.tally import LENGTH, Tally
 from simlab.inputs.configure import column_of
 from simlab.questions.common.metrics import WIN_RATE, Metric
-from simlab.questions.common.models import level_range, range_columns
+from simlab.questions.common.models import each_model, level_range, range_columns
 from simlab.stats.intervals import count_interval, mean_interval, rate_interval
 
 DECISIONS = BASE_COLUMNS.index("decisions")
@@ -96,6 +96,11 @@ def detail_frames(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict
         "lengths": pd.DataFrame(lengths, columns=["variant", "length", "games"]),
         "measures": _measures(variants, tallies),
     }
+    if any(tally.group for tally in tallies):
+        played = [(n, *row) for n, tally in enumerate(tallies) for row in each_model(variants[n], tally)]
+        models = frames["models"] = pd.DataFrame(played, columns=["variant", "about", "games", "wins"])
+        models["rate"] = models["wins"] / models["games"]
+        models["lo"], models["hi"] = rate_interval(models["wins"].to_numpy(), models["games"].to_numpy())
     if variants[0].game.score:
         column = variants[0].game.columns.index("score")
         scores = [(n, *pair) for n, tally in enumerate(tallies) for pair in tally.histogram(column).items()]

@@ -13,6 +13,7 @@ from simlab.inputs import commands, values
 from simlab.inputs.configure import Setup
 from simlab.inputs.options import GameChoice, Options, PolicyChoice, with_options
 from simlab.questions.common.metrics import WIN_RATE, Metric, main_metric, metric_entry, metric_words
+from simlab.questions.common.models import range_columns
 from simlab.questions.common.precision import read_size, size_options
 from simlab.questions.common.study import open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
@@ -58,6 +59,11 @@ def match(game: GameChoice, *policies: PolicyChoice, **options: Unpack[Options])
             "seatings": summary_frame(variants, ["policy"], contest.tallies),
             **detail_frames(variants, contest.tallies),
         }
+        for name, models in contest.by_model.items():
+            order, totals = map(names.index, tables["summary"]["policy"]), contest.by_policy[name]
+            ranges = [models.range_of(rival, totals.estimate(rival), totals.is_rate) for rival in order]
+            columns = range_columns(ranges, "model" if totals.is_rate else "score_model")
+            tables["summary"] = tables["summary"].assign(**columns)
         tables["summary"]["cards"] = rivals[0].cards_label
         tables["seat_advantage"] = tables["seat_advantage"].reset_index(drop=True)
         return study.finish(Match, tables, findings(tables, metric))

@@ -14,6 +14,7 @@ from simlab.execution.tally import WINNERS, Tally, tally_rows
 from simlab.questions.common.pairs import cost_of, journal_key
 from simlab.questions.common.precision import next_look
 from simlab.questions.common.study import Study
+from simlab.questions.match.models import ByModel
 from simlab.questions.match.totals import Totals
 from simlab.storage.journal import Journal
 
@@ -59,10 +60,14 @@ class Contest:
         self.by_policy = {name: Totals(policies, held, name == "wins") for name in measures}
         self.by_seat = {name: Totals(seats, len(seatings), name == "wins") for name in measures}
         self.tallies = [Tally() for _ in seatings]
+        groups = any(variant.lineups[0].group for variant in self._variants)
+        self.by_model = {name: ByModel(self._variants, seatings, policies) for name in measures if groups}
         if saved := study.journal.get(self._key):
             self.tallies = [Tally.from_json(tally) for tally in saved["tallies"]]
             for totals, sums in zip(self._totals(), saved["sums"], strict=True):
                 totals.deals, totals.sums = saved["deals"], sums
+            for name, models in self.by_model.items():
+                models.sums = [np.array(sums) for sums in saved["by_model"][name]]
 
     @property
     def deals(self) -> int:
@@ -101,12 +106,15 @@ class Contest:
         for measure, totals in self.by_policy.items():
             results = np.array([self._by_seat(rows, measure) for rows in block])
             self.by_seat[measure].add(results.sum(axis=0))
+            if self.by_model:
+                self.by_model[measure].add(start, results)
             seated = np.array(self._seatings)
             totals.add(np.array([results[seated == policy].sum(axis=0) for policy in range(totals.rivals)]))
         for number, rows in enumerate(block):
             self.tallies[number] += tally_rows(rows, start, self._variants[number])
         saved = {"tallies": [tally.to_json() for tally in self.tallies], "sums": [each.sums for each in self._totals()]}
-        self._study.journal.put(self._key, {"deals": self.deals, **saved})
+        models = {name: [sums.tolist() for sums in each.sums] for name, each in self.by_model.items()}
+        self._study.journal.put(self._key, {"deals": self.deals, **saved, **({"by_model": models} if models else {})})
 
     def _by_seat(self, rows: np.ndarray, measure: str) -> np.ndarray:
         """A row for each seat, and a column for each deal."""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
 from simlab.questions.common.metrics import Metric
+from simlab.questions.common.models import RANGE_DETAIL, from_to, range_in
 from simlab.stats.estimate import Estimate
 from simlab.text.findings import Finding
 from simlab.text.words import counted, estimate_in, level, level_range, listed
@@ -15,6 +16,10 @@ from simlab.text.words import counted, estimate_in, level, level_range, listed
 
 def figure_in(row: Mapping[Any, Any], is_rate: bool) -> Estimate:
     return estimate_in(row, "win_rate", "win") if is_rate else estimate_in(row, "mean_score", "score")
+
+
+def range_of(row: Mapping[Any, Any], is_rate: bool) -> Estimate | None:
+    return range_in(row) if is_rate else range_in(row, "mean_score", "score_model")
 
 
 def findings(tables: Mapping[str, pd.DataFrame], metric: Metric) -> list[Finding]:
@@ -25,7 +30,18 @@ def findings(tables: Mapping[str, pd.DataFrame], metric: Metric) -> list[Finding
     ahead, detail = _ranking(policies, metric)
     of_policies = Finding(f"Over all seats, {ahead}", f"{detail}; {played}")
     ahead, detail = _ranking(seats, metric)
-    return [of_policies, Finding(f"With the policies evened out, {ahead}", detail)]
+    return [of_policies, *_over_the_models(policies, metric), Finding(f"With the policies evened out, {ahead}", detail)]
+
+
+def _over_the_models(policies: pd.DataFrame, metric: Metric) -> Iterator[Finding]:
+    rows, is_rate = policies.to_dict("records"), metric.is_rate
+    if not any(range_of(row, is_rate) for row in rows):
+        return
+    best, *rest = ranges = [range_of(row, is_rate) or figure_in(row, is_rate) for row in rows]
+    spreads = listed([f"{row['name']} {from_to(each, is_rate)}" for row, each in zip(rows, ranges, strict=True)])
+    agree = all(best.low > other.high or best.high < other.low for other in rest)
+    verdict = "They agree on who does best." if agree else "They leave it open who does best."
+    yield Finding(f"The models that fit the playtests put {spreads}. {verdict}", RANGE_DETAIL)
 
 
 def _ranking(table: pd.DataFrame, metric: Metric) -> tuple[str, str]:

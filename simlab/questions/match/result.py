@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, ClassVar
 
 import pandas as pd
 
+from simlab.questions.common.models import RANGE_HEADING, range_text
 from simlab.questions.common.result import Result
-from simlab.questions.match.findings import figure_in
+from simlab.questions.match.findings import figure_in, range_of
 from simlab.report.tables import Section
 from simlab.report.wording import metric_of
 from simlab.storage.rows import frame_of
@@ -52,6 +53,10 @@ class Match(Result):
         for row in table.to_dict("records"):
             cells = (write(figure_in(row, rate), rate) for rate in figures.values() for write in (level, level_range))
             rows.append([str(row[what]), f"{row['games']:,}", *cells])
+        is_rate = metric_of(self.manifest).is_rate
+        if any(ranges := [range_of(row, is_rate) for row in table.to_dict("records")]):
+            header.append(RANGE_HEADING)
+            rows = [[*row, range_text(each, is_rate)] for row, each in zip(rows, ranges, strict=True)]
         return Section(title, header, rows, notes, left=(0,))
 
     def _seatings(self) -> Section:

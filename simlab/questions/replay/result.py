@@ -92,6 +92,8 @@ class Replay:
         variant, game = self._variant, self._variant.game
         facts = [f"policy {variant.policy_label}", *([f"cards {variant.cards_label}"] if variant.cards else [])]
         facts += [f"{name}={show(value)}" for name, value in variant.given.items()]
+        if (model := variant.for_game(self.index).lineups[0]).group and model.about:
+            facts.append(f"played by the model in which {model.about}")
         standin = [STANDIN_NOTE] if variant.standin else []
         return [f"{game.title or game.name}: game {self.index} of seed {self.seed}", ", ".join(facts), *standin]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,7 +30,13 @@ def charts(result: Answer) -> Iterator[Chart]:
         yield from game_charts.seats(result)
         return
     order, note, scale = layout.by_rank(), game_charts.games_note(summary["games"]), game_charts.main_scale(result)
-    figures = layout.grid(*cells_of(summary, metric_of(result.manifest).columns)).over(*order)
+    cells = cells_of(summary, metric_of(result.manifest).columns)
+    if f"{(stem := 'model' if metric_of(result.manifest).is_win_rate else 'metric_model')}_lo" in summary:
+        ranges = cells_of(summary, [f"{stem}_lo", f"{stem}_hi"])
+        cells = np.vstack([cells[:1], np.where(np.isnan(ranges), cells[1:], ranges)])
+        others = ", and 95% intervals for the bots" if np.isnan(ranges).any() else ""
+        scale = replace(scale, intervals=f"ranges over a group's models{others}")
+    figures = layout.grid(*cells).over(*order)
     yield grid_charts.best_chart(figures, scale, note)
     if grid_charts.fits_lines(figures) and grid_charts.fits_heatmaps(figures):
         yield grid_charts.heatmaps(figures, scale, note)

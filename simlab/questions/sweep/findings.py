@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from simlab.questions.common.models import RANGE_DETAIL, from_to, metric_range
 from simlab.questions.common.seats import seat_advantage
 from simlab.report.wording import Answer, labels_of, metric_of, sentence, variant_name, variant_typed
 from simlab.stats.estimate import Estimate
@@ -44,9 +45,18 @@ def _share(ending: Any) -> Estimate:
 
 def _headline(result: Answer) -> Iterator[Finding]:
     manifest, row, metric = result.manifest, result.summary.iloc[0], metric_of(result.manifest)
-    bots, games = f"With {manifest['policy']} bots", counted(int(row["games"]), "game")
+    bots, games = f"With {labels_of(manifest).choice('policy', manifest['policy'])}", counted(int(row["games"]), "game")
     who = "the team" if manifest["game"]["cooperative"] else "the first seat"
     wins = Estimate(row["win_rate"], row["win_lo"], row["win_hi"])
+    if spread := metric_range(row, metric):
+        about = f"{spread.value:.0%}" if metric.is_rate else f"{spread.value:,.1f}"
+        text = f"{who} wins about {about} of games" if metric.is_win_rate else f"the {metric.words} is about {about}"
+        luck = _interval(Estimate(*row[metric.columns]), metric.is_rate)
+        yield Finding(
+            f"{bots}, {text}. By the models that fit its playtests, it may be {from_to(spread, metric.is_rate)}.",
+            f"{RANGE_DETAIL}; their average has the {luck}, from {games}",
+        )
+        return
     if metric.is_win_rate:
         yield Finding(f"{bots}, {who} wins {_rate(wins)} of games.", f"{_interval(wins)}, from {games}")
         return

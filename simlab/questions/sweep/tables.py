@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from simlab.questions.common.models import RANGE_HEADING, RANGE_NOTE, metric_range, range_in, range_text
 from simlab.report.tables import Section, heading_cell
 from simlab.report.wording import Answer, ending_name, labels_of, metric_of
 from simlab.stats.estimate import Estimate
@@ -30,8 +31,9 @@ def _figures(result: Answer, shortfall: str) -> Section:
     rates = endings.set_index(["variant", "outcome", "cause"])["rate"].to_dict()
     decimals = decimals_for(float((summary["win_hi"] - summary["win_lo"]).max()) / 2)
     header = [*(heading_cell(labels.name(name)) for name in varied), "games"]
-    header += [] if metric.is_win_rate else [heading_cell(metric.words), "95%\ninterval"]
-    header += ["win\nrate", "95%\ninterval", f"{game['length_unit']}:\naverage", "median", "most\ngames"]
+    of_wins, of_metric = ([RANGE_HEADING] if f"{stem}_lo" in summary else [] for stem in ("model", "metric_model"))
+    header += [] if metric.is_win_rate else [heading_cell(metric.words), "95%\ninterval", *of_metric]
+    header += ["win\nrate", "95%\ninterval", *of_wins, f"{game['length_unit']}:\naverage", "median", "most\ngames"]
     header += [heading_cell(ending_name(labels, *way)) for way in ways]
     rows = []
     for number, row in enumerate(summary.to_dict("records")):
@@ -40,12 +42,15 @@ def _figures(result: Answer, shortfall: str) -> Section:
         if not metric.is_win_rate:
             figure = Estimate(*(row[column] for column in metric.columns))
             cells += [level(figure, metric.is_rate), level_range(figure, metric.is_rate)]
+            cells += [range_text(metric_range(row, metric), metric.is_rate)] if of_metric else []
         cells += [percent(row["win_rate"], decimals), percent_range(row["win_lo"], row["win_hi"], decimals)]
+        cells += [range_text(range_in(row))] if of_wins else []
         cells += [f"{row['mean_length']:.2f}", str(row["median_length"]), f"{row['p10_length']}-{row['p90_length']}"]
         rows.append(cells + [percent(rates.get((number, *way), 0.0)) for way in ways])
     notes = [
         "" if game["cooperative"] else "Wins and losses are the first seat's.",
         f'"Most games" leaves out the shortest tenth and the longest. {_margins(summary, endings)}'.strip(),
+        RANGE_NOTE if of_wins else "",
         *_readings(result),
         *(f"{labels.cause(cause)}: {game['causes'][cause]}" for cause in dict.fromkeys(c for _, c in ways) if cause),
         shortfall,

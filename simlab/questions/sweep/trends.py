@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from simlab.questions.common.models import RANGE_DETAIL, choice_findings, from_to, metric_range
 from simlab.questions.sweep.findings import losses, timeouts
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
 from simlab.report.wording import Answer, MainMetric, metric_of, variant_name, variant_typed
@@ -28,6 +29,7 @@ def sweep_findings(result: Answer, layout: Layout) -> Iterator[Finding]:
     )
     grid, differ = layout.grid(*cells), cells[1].max() > cells[2].min()
     yield _extremes(result, cells, differ)
+    yield from _over_the_models(result, layout)
     if differ:
         if metric.is_win_rate:
             yield from _crossings(grid.over(*layout.by_rank()), metric.words)
@@ -65,6 +67,26 @@ def _extremes(result: Answer, cells: np.ndarray, differ: bool) -> Finding:
         text += " These games are too few to show that any two differ. More games, or `simlab compare`, may."
     detail = "; ".join(f"{variant_typed(manifest, end)}: {_range(cells[:, end], metric)}" for end in ends)
     return Finding(text, f"95% intervals. {detail}")
+
+
+def _over_the_models(result: Answer, layout: Layout) -> Iterator[Finding]:
+    """Where a fitted group plays. Along one knob, its models may each want another value for an even chance."""
+    manifest, metric = result.manifest, metric_of(result.manifest)
+    if "model_lo" not in result.summary:
+        return
+    rows = enumerate(result.summary.to_dict("records"))
+    ranges = {variant_name(manifest, n): found for n, row in rows if (found := metric_range(row, metric))}
+    rates = [found.value for found in ranges.values()]
+    if metric.is_win_rate and len(layout.axes) == 1 and layout.axes[0].numeric and min(rates) < 0.5 < max(rates):
+        evenest = min(ranges, key=lambda name: abs(ranges[name].value - 0.5))
+        yield from choice_findings(ranges, evenest, 0.5, aim="an even chance")
+    elif ranges:
+        name = max(ranges, key=lambda name: ranges[name].high - ranges[name].low)
+        yield Finding(
+            f"A group's figures are averages over its models. These differ the most with {name}, where the "
+            f"{metric.words} may be {from_to(ranges[name], metric.is_rate)}.",
+            RANGE_DETAIL,
+        )
 
 
 def _effects(grid: Grid, metric: MainMetric) -> Iterator[Finding]:
