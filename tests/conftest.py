@@ -11,6 +11,9 @@ from simlab.cli import main
 ROOT = Path(__file__).parent.parent
 PIG = str(ROOT / "examples" / "pig.py")
 CONNECT_FOUR = str(ROOT / "examples" / "connect_four.py")
+KUHN = str(ROOT / "examples" / "kuhn_poker.py")
+HANABI = str(ROOT / "examples" / "hanabi.py")
+SHUT_THE_BOX = str(ROOT / "examples" / "shut_the_box.py")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

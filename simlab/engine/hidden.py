@@ -22,6 +22,12 @@ def holds_only_streams(record: type[Record]) -> bool:
     return all(part is not None and holds_only_streams(part) for part in parts)
 
 
+def dealt_fields(hidden_record: type[Record]) -> list[str]:
+    """The fields of a hidden record that hold more than streams."""
+    parts = fields_of(hidden_record).items()
+    return [name for name, part in parts if not (part.record and holds_only_streams(part.record))]
+
+
 def stream_seeder(hidden_record: type[Record]) -> Callable[[Any, int], None]:
     """seed_streams(hidden, key): start each stream of a hidden record from the key and the stream's name."""
     streams = np.array(streams_in(hidden_record), np.int64).reshape(-1, 2)

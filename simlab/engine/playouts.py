@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from simlab.engine.endings import endings
 from simlab.engine.game import Game
-from simlab.engine.hidden import determinizer, holds_only_streams, stream_seeder
+from simlab.engine.hidden import dealt_fields, determinizer, holds_only_streams, stream_seeder
 from simlab.engine.loop import Command, Job, SeatNotes, seed_policies
 from simlab.engine.policy import NOTES
 from simlab.engine.primitives import call_kernel, clear, copy, record_at
-from simlab.engine.records import fields_of, int64, make_record, nested
+from simlab.engine.records import int64, make_record, nested
 from simlab.errors import SimlabError
 
 OWN_MOVE = -1
@@ -65,8 +65,7 @@ def require_imagination(game: Game, who: str) -> None:
     """Refuse a game that doesn't say how to imagine its hidden part. `who` names what has to, such as "search"."""
     if can_imagine(game):
         return
-    parts = fields_of(game.hidden).items()
-    names = [name for name, part in parts if not (part.record and holds_only_streams(part.record))]
+    names = dealt_fields(game.hidden)
     reshuffle = (
         " Its `reshuffle` may start from the true hidden record, so it would peek. If it needs only the view, "
         "give it as `imagine` too."

@@ -27,6 +27,7 @@ from simlab.inputs import userfiles
 from simlab.inputs.commands import replay_command
 from simlab.inputs.configure import Setup, find_game
 from simlab.inputs.options import GameChoice, OnePolicy
+from simlab.interactive.secrecy import check_notes, check_view
 from simlab.questions.replay import play_again, playthrough
 
 DEFAULT_GAMES = 200
@@ -38,7 +39,9 @@ _MOST_STEPS = 400
 def check(
     subject: GameChoice | OnePolicy, *, game: GameChoice | None = None, games: int | str | None = None
 ) -> list[str]:
-    """Hold a game or a policy to the contract. Gives a line for each check passed, or raises `SimlabError`.
+    """Hold a game or a policy to the contract. Raises `SimlabError`, or gives a line for each check.
+
+    A line starts with `ok`, `warning` or `not checked`.
 
     subject: a .py file, a built-in game's name, a `simlab.kit.Game`, or a policy function.
     game: the game that a policy is for. By default, the built-in game that it imports from, or each that it fits.
@@ -77,6 +80,7 @@ def _check_users_policy(policy: Any, candidates: list[Game], games: int) -> list
             lines.append(f"Not checked with {game.name}: the policy can't be compiled for it.")
             continue
         lines += check_policy(setup, program, games)
+        lines += check_view(setup.variant({"policy": "random"}), program)
     if len(misfits) == len(candidates):
         hint = "\nIf the policy is for another game, name it with --game." if len(candidates) > 1 else ""
         raise SimlabError(f"{misfits[0]}{hint}")
@@ -91,6 +95,7 @@ def check_game(game: Game, games: int) -> Iterator[str]:
     _check_steps(setup.variant({"policy": "random"}), program)
     _check_steps(setup.variant(), program)
     yield f"ok: {game.name}: `legal` changes nothing and keeps to the game's moves"
+    yield from check_view(setup.variant({"policy": "random"}), program)
     tried = _check_settings(setup, program, max(1, games // 20))
     yield f"ok: {game.name}: it plays at each end of every knob, and under every ruling ({tried} variants)"
     _check_replay(setup.variant(), program)
@@ -118,28 +123,7 @@ def check_policy(setup: Setup, program: Program, games: int) -> Iterator[str]:
     yield f"ok: {name}: a game played alone is the same as in a run"
     if any(policy.peek for policy in variant.policies):
         yield f"not checked: {name} looks at hidden things, and is labelled as cheating"
-        return
-    for index in range(min(games, _STEPPED_GAMES)):
-        if (step := first_peek(variant, _SEED, index, program)) is not None:
-            raise _broken(variant, index, f"chose otherwise at decision {step} once the hidden things were reshuffled")
-    yield f"ok: {name}: reshuffling everything hidden changes no decision"
-
-
-def first_peek(variant: Variant, seed: int, index: int, program: Program | None = None) -> int | None:
-    """The first decision of a game that changes when everything hidden is dealt afresh, or None."""
-    table = Stepper(variant, seed, index, program)
-    for step in range(_MOST_STEPS):
-        if table.over:
-            break
-        other = table.fork()
-        other.reshuffle(step)
-        if bytes(other.view) != bytes(table.view):
-            raise _broken(variant, index, "has a `reshuffle` that changes the view. It may change hidden things alone")
-        move = table.choose()
-        if other.choose() != move:
-            return step + 1
-        table.step(move)
-    return None
+    yield from check_notes(variant, program, games)
 
 
 def _broken(variant: Variant, index: int, what: str) -> SimlabError:
