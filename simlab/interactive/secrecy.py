@@ -25,7 +25,7 @@ from simlab.inputs.commands import replay_command
 from simlab.text.words import listed
 
 _SEED = 0
-_GAMES = 500
+_GAMES, _ENOUGH_PAIRS = 2000, 1500
 _PAIRS_A_GAME = 3
 """Few, so that the pairs are close to independent."""
 _LATEST_START, _MOST_STEPS, _MOST_WORK = 60, 400, 40_000
@@ -75,7 +75,7 @@ def _compare_deals(variant: Variant, program: Program, heading: str) -> str:
     dealer = "`reshuffle`" if game.reshuffle else "`imagine`" if game.imagine else "rolling afresh"
     pairs, kept = _play_pairs(variant, program, dealer)
     if len(pairs.before) < 2 * _CLEAR**2:
-        return f"not checked: {heading}. In {_GAMES} random games, {dealer} all but never changed what came next"
+        return f"not checked: {heading}. In random play, {dealer} all but never changed what came next"
     leads = list(_clear_leads(pairs))
     if not leads:
         but = f" (it never changed {listed([f'hidden.{name}' for name in kept])})" if kept else ""
@@ -102,12 +102,14 @@ def _play_pairs(variant: Variant, program: Program, dealer: str) -> tuple[_Pairs
     found: list[tuple[bytes, bytes, bytes]] = []
     work = 0
     for index in range(_GAMES):
+        if len(found) >= _ENOUGH_PAIRS or work >= _MOST_WORK:
+            break
         table.workspace.job.index, enough = index, len(found) + _PAIRS_A_GAME
         table.begin()
         for step in range(_MOST_STEPS):
             if table.over:
                 starts = min(max(1, step), _LATEST_START)  # so that most games last until their first pair
-            if table.over or len(found) == enough or work == _MOST_WORK:
+            if table.over or len(found) == enough:
                 break
             move, before, redealt = luck.choice(table.legal()), bytes(table.view), None
             if step >= index % starts:
@@ -143,7 +145,7 @@ def _marks(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     columns, places = [np.ones(len(rows), bool)], [-1]
     for place, values in enumerate(rows.T):
         bits = [bit for bit in np.unpackbits(values[None], axis=0).astype(bool) if bit.any() and not bit.all()]
-        common = np.flatnonzero(np.bincount(values) >= _CLEAR**2) if len(bits) > 1 else []
+        common = np.flatnonzero(np.bincount(values) >= _CLEAR**2).tolist() if len(bits) > 1 else []
         found = [*bits, *(~bit for bit in bits), *(values == value for value in common)]
         columns += found
         places += [place] * len(found)

@@ -15,6 +15,12 @@ def cautions(manifest: Manifest) -> Iterator[Finding]:
                 f"range over its models. {group['misfit']}",
                 name,
             )
+    if all(policy["name"] == "random" for variant in manifest["variants"] for policy in variant["policies"]):
+        yield Finding(
+            "These bots move at random, and people who think may fare very differently. Check the answer with a "
+            "search, which plays any game from its rules alone.",
+            "--policy search",
+        )
     unaware = {
         policy["name"]: None
         for variant in manifest["variants"]
