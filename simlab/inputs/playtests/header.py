@@ -74,6 +74,7 @@ class Roles:
             self._roles = {name: "result" if role == "winner" else role for name, role in self._roles.items()}
         if game.cards is None:
             self._roles = {name: role for name, role in self._roles.items() if role != "cards"}
+        self._roles = {_key(game.labels[name]): name for name in self.settings if name in game.labels} | self._roles
         self._roles |= {_key(name): name for name in self.settings if name not in _SPELLINGS}
 
     @property

@@ -17,6 +17,7 @@ from simlab.cards.model import Problems
 from simlab.cards.sheet import Line, Merged, Sheet, Unreadable, letter
 from simlab.cards.sources import WORKBOOKS
 from simlab.cards.text import quoted
+from simlab.engine.game import Game
 from simlab.engine.settings import Knob
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, fold, lookup
@@ -26,6 +27,7 @@ from simlab.inputs.groups import group_name
 from simlab.inputs.playtests import cells
 from simlab.inputs.playtests.cells import Verdict
 from simlab.inputs.playtests.header import IGNORE, RESULTS, Column, Header, Roles, find_header
+from simlab.text.labels import Labels
 
 EVERYONE, UNGROUPED = "everyone", "ungrouped"
 _MOST_PROBLEMS = 30
@@ -180,8 +182,8 @@ class _SheetReader:
             if fold(column.title) in ("rounds", "turns"):
                 return f"not read, as lengths are in {game.length_unit}. If it holds them: {_option(column, 'length')}"
             return "not read"
-        if column.role in self.setup.chosen:
-            return f"the setting {column.role}; an empty cell is {self.setup.chosen[column.role]}"
+        label, empty = game.labels.get(column.role), self.setup.chosen.get(column.role, "the default")
+        meaning = f" ({label})" if label and fold(label) != fold(column.role) else ""
         return {
             "result": "the result",
             "won": "whether the game was won",
@@ -190,8 +192,8 @@ class _SheetReader:
             "group": "the group",
             "length": f"the length in {game.length_unit}",
             "cause": "the cause of a loss",
-            "cards": "the card set; an empty cell is the default",
-        }.get(column.role, f"the setting {column.role}; an empty cell is the default")
+            "cards": f"the card set; an empty cell is {empty}",
+        }.get(column.role, f"the setting {column.role}{meaning}; an empty cell is {empty}")
 
     def _columns_are_clear(self) -> bool:
         questions = []
@@ -321,7 +323,13 @@ class _SheetReader:
             if role == "cards" and game.cards:
                 chosen[role] = str(text) if is_named(game.cards, text) else os.path.normpath(self.home / text)
             elif role in game.declared and role not in (*RESULTS, *_OF_A_GAME):
-                chosen[role] = _number(text, role == game.seats) if isinstance(game.declared[role], Knob) else str(text)
+                chosen[role] = str(text)
+                if isinstance(knob := game.declared[role], Knob):
+                    chosen[role] = _number(text, role == game.seats)
+                    if not _is_one_value(knob, chosen[role], game):
+                        question = f"What does {quoted(text)} mean? Write one number, or nothing for the default."
+                        self._ask(line, self.header.having(role)[0], question)
+                        return None
         if (typed := tuple(chosen.items())) not in self.variants:
             try:
                 variant = self.setup.variant(chosen)
@@ -344,12 +352,24 @@ class _SheetReader:
         text, game = texts.get("cause", ""), self.setup.game
         if cells.is_nothing(text):
             return None
-        cause = cells.cause_in(text, {code: [name] for code, name in game.cause_names.items()})
+        labels = Labels(game.labels)
+        cause = cells.cause_in(text, {code: [name, labels.cause(name)] for code, name in game.cause_names.items()})
         if cause is None:
             known = ", ".join(game.cause_names.values()) or "none"
             shown = "the cell" if isinstance(text, Unreadable) else quoted(text)
             self._remark(line, f"The game counts, with no cause, as {shown} is not one of the game's: {known}.")
         return cause
+
+
+def _is_one_value(knob: Knob, text: str, game: Game) -> bool:
+    """A formula has to name something. `4-2` and `8/2` may be a range, or a start and an end, and are no sums."""
+    names = {*game.declared, *(quantity.name for quantity in knob.in_play)}
+    if re.fullmatch(r"-?[\d.,_]+%?", text) or names.intersection(re.findall(r"\w+", text.casefold())):
+        return True
+    try:
+        return not re.search(r"\d", text) and knob.read(text, None) != text  # a word of its own, as for no limit
+    except SimlabError:
+        return False
 
 
 def _number(text: str, counts_seats: bool) -> str:
