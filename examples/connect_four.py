@@ -74,5 +74,6 @@ GAME = kit.Game(
     legal=legal,
     step=step,
     policies=[kit.Policy("alert", alert, "Wins if it can, blocks if it must, and else plays at random.")],
+    naming=kit.Naming(move_words=lambda scene, move: f"Column {move + 1}"),
     board=board,
 )

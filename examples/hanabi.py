@@ -217,6 +217,14 @@ def narrate(before, move, after):
     return [f"{player} {verb} a {card_name(after.events[0][0])}."]
 
 
+def move_words(scene, move):
+    if move < HINT:
+        return "Discard" if move < PLAY else "Play", f"card {move % SLOTS + 1}"
+    skipped, hint = divmod(move - HINT, 10)
+    named = f"{COLOUR_NAMES[hint]} cards" if hint < COLOURS else f"{hint - COLOURS + 1}s"
+    return f"Tell player {seat_after(scene.rules, scene.view.seat, skipped) + 1}", f"of their {named}"
+
+
 def board(scene):
     view = scene.view
 
@@ -256,6 +264,7 @@ GAME = kit.Game(
     causes={Cause.OUT_OF_LIVES: "The third card was misplayed.", Cause.OUT_OF_CARDS: "The last round was played."},
     score=kit.Score(points, "The cards on the piles, or 0 once the lives are gone."),
     policies=[kit.Policy("simple", simple, "Plays a sure card, or hints at a playable one, or discards its oldest.")],
+    naming=kit.Naming(move_words=move_words, public_events=True),
     narrate=narrate,
     board=board,
 )

@@ -83,7 +83,7 @@ def narrate(before, move, after):
     view = before.view
     verbs = ("folds", "calls") if view.staked[1 - view.seat] > 1 else ("checks", "bets")
     lines = [f"Player {view.seat + 1} {verbs[move]}."]
-    if after.view.outcome != kit.Outcome.PLAYING and verbs[move] != "folds":
+    if after.view.outcome != kit.Outcome.PLAYING and verbs[move] != "folds" and after.hidden is not None:
         lines.append("They show {} and {}.".format(*(CARD_NAMES[card] for card in after.hidden.cards)))
     return lines
 

@@ -63,6 +63,10 @@ def narrate(before, move, after):
     return [*shut, f"Rolls {after.view.roll}." if after.view.open else "The box is shut."]
 
 
+def move_words(scene, move):
+    return f"Shut {' and '.join(map(str, TILES_IN[move]))}"
+
+
 def board(scene):
     tiles = range(1, scene.rules.tiles + 1)
     return " ".join(str(tile) if tile in TILES_IN[scene.view.open] else "-" for tile in tiles)
@@ -83,6 +87,7 @@ GAME = kit.Game(
     step=step,
     measures={"left_open": "The total of the tiles left open."},
     measure=measure,
+    naming=kit.Naming(move_words=move_words),
     narrate=narrate,
     board=board,
 )

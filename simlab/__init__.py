@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from simlab.interactive.check import check
     from simlab.interactive.describe import describe
     from simlab.interactive.load import load
+    from simlab.interactive.play import play
     from simlab.questions.audit import audit
     from simlab.questions.compare import compare
     from simlab.questions.fit import fit
@@ -33,6 +34,7 @@ _HOMES = {
     "fit": "questions.fit",
     "load": "interactive.load",
     "match": "questions.match",
+    "play": "interactive.play",
     "replay": "questions.replay",
     "run": "questions.sweep",
     "sweep": "questions.sweep",
@@ -49,6 +51,7 @@ __all__ = [
     "fit",
     "load",
     "match",
+    "play",
     "replay",
     "run",
     "sweep",

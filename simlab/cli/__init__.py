@@ -28,6 +28,7 @@ class _InOrder(click.Group):
         games.sweep,
         *questions.COMMANDS,
         games.replay,
+        games.play,
         games.report,
         cards,
         games.check,

@@ -74,17 +74,37 @@ def sweep(output_format: str, summary_only: bool, **asked: Any) -> None:
     options.show(simlab.sweep(**asked, keep_games=_keep(summary_only, folder)), output_format)
 
 
+_saved_game = click.argument("game", metavar="GAME|SAVED.json")
+_code = options.single("--game", "code", metavar="FILE.py", help="Your own game's file, for a saved game of it.")
+
+
 @click.command()
-@options.game
+@_saved_game
+@options.single("--seat", metavar="N|all", help="Yours, from 1; a list such as 1,3; or all.  [default: 1]")
+@options.single("--index", metavar="K", help="Which deal, numbered as in a run.  [default: 0]")
+@options.variant
+@options.single("--out", metavar="FILE.json", help="Keep the game here after every move.")
+@_code
+def play(**asked: Any) -> None:
+    """Play by hand, with bots in the other seats.
+
+    It offers hints and undo, and shows nothing hidden. Give a saved game to go on with it.
+    """
+    simlab.play(**asked)
+
+
+@click.command()
+@_saved_game
 @options.single("--index", metavar="K", help="Which game of the run, from 0.  [default: 0]")
 @options.variant
 @options.single("--out", metavar="FILE.html|FOLDER", help="Also write a page with the board drawn.")
+@_code
 @options.output_format
 @_ended_by_ctrl_c()
 def replay(output_format: str, index: str | None, **asked: Any) -> None:
     """Show one game of a run, move by move.
 
-    Give the run's own seed, settings, policy and cards.
+    Give the run's own seed, settings, policy and cards; or a game that `simlab play` saved.
     """
     from simlab.questions.replay import CutShortError
 

@@ -1,6 +1,6 @@
 """What a game calls its rolls, moves and characters, so that an explanation can speak of them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,11 @@ class Naming:
     """
     move: Callable[[int], str] | None = None
     """move(number) names the kind of a move, or gives "" to leave that to the game's `actions`."""
+    move_words: Callable[[Any, int], str | Sequence[str]] | None = None
+    """move_words(scene, move) says a legal move in words, for `play`. Parts, from the general to the particular, such
+    as ("Travel", "to the harbour"), let a long list be grouped."""
+    public_events: bool = False
+    """Whether the whole table knows all that `tell` notes, so that `play` may show it."""
     idle: Collection[int] | None = None
     """The moves by which a seat does nothing much. By default, the `actions` called pass and wait."""
     character: Callable[[Any, int], str] | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from simlab.games.heist.move_words import move_words
 from simlab.games.heist.moves import Move
 from simlab.games.heist.narration import character
 from simlab.games.heist.state import Event
@@ -20,6 +21,8 @@ def _character(scene: Scene, seat: int) -> str:
 
 NAMING = Naming(
     luck=_luck,
+    move_words=move_words,
+    public_events=True,
     idle=(Move.PASS, Move.BURN),
     character=_character,
     streams={

@@ -56,15 +56,15 @@ def _who(view: View, seat: int) -> str:
     return f"the {character(view, seat)}"
 
 
-def _tile(tile: int) -> str:
+def tile_words(tile: int) -> str:
     return tile_label(tile) if tile in (START, GOAL) else f"tile {tile}"
 
 
-def _side(side: int) -> str:
+def side_words(side: int) -> str:
     return Side(side).name.lower()
 
 
-def _card(card: int) -> str:
+def card_words(card: int) -> str:
     return "a collected crystal" if card == CRYSTAL_CARD else f"a {kind_name(card)}"
 
 
@@ -89,7 +89,8 @@ def _setup(scene: Scene) -> Iterator[str]:
     yield f"GOAL lies {_count(scene.rules.distance, 'move')} east of START"
     yield "all four players stand on START, and the IDPD waits outside"
     for seat in range(SEATS):
-        yield f"{_who(view, seat)} is dealt {_listed([_card(kind) for kind in hand_of(view, seat)] or ['nothing'])}"
+        hand = [card_words(kind) for kind in hand_of(view, seat)]
+        yield f"{_who(view, seat)} is dealt {_listed(hand or ['nothing'])}"
     yield _new_pool(view)
 
 
@@ -108,7 +109,8 @@ def _turn(before: Scene, move: int, after: Scene) -> Iterator[str]:
     if uses_left(before.rules, view, role) and not uses_left(after.rules, after.view, role):
         yield f"that was {_who(view, view.seat)}'s last use of the ability"
     for seat, tile, *_ in told(after, Event.COLLECTED):
-        yield f"{_who(view, seat)} collects the crystal on {_tile(tile)} ({after.view.holders.bit_count()} of {SEATS})"
+        held = after.view.holders.bit_count()
+        yield f"{_who(view, seat)} collects the crystal on {tile_words(tile)} ({held} of {SEATS})"
 
 
 def _action(view: View, move: int, after: Scene) -> str:
@@ -116,26 +118,27 @@ def _action(view: View, move: int, after: Scene) -> str:
     if move == Move.BURN:
         return "has no legal action, and wastes a point"
     if move == Move.DRAW:
-        return f"draws {_card(told(after, Event.DRAWN)[0][1])}"
+        return f"draws {card_words(told(after, Event.DRAWN)[0][1])}"
     if move < Move.BARRIER:
-        return f"moves {_side(move - Move.STEP)} to {_tile(after.view.position[view.seat])}"
+        return f"moves {side_words(move - Move.STEP)} to {tile_words(after.view.position[view.seat])}"
     if move < Move.SEARCH:
         beyond = view.beside[here, move - Move.BARRIER]
         earlier = ", which breaks the earlier one" if view.barrier else ""
-        return f"creates a barrier between {_tile(here)} and {_tile(beyond)}{earlier}"
+        return f"creates a barrier between {tile_words(here)} and {tile_words(beyond)}{earlier}"
     if move < Move.PLACE:
-        return f"searches the deck for {_card(move - Move.SEARCH)}, and reshuffles it"
+        return f"searches the deck for {card_words(move - Move.SEARCH)}, and reshuffles it"
     if move < Move.TELEPORT:
         side, exits, crystal = read_place(move)
-        card, sides = _card(kind_of(exits, crystal)), [_side(exit) for exit in members(exits)]
+        card, sides = card_words(kind_of(exits, crystal)), [side_words(exit) for exit in members(exits)]
         facing = "" if len(sides) == len(Side) else f", open to the {_listed(sides)}"
-        return f"places {card} {_side(side)} of {_tile(here)} as {_tile(view.tiles)}{facing}"
+        return f"places {card} {side_words(side)} of {tile_words(here)} as {tile_words(view.tiles)}{facing}"
     if move < Move.TRADE:
         seat, tile = read_teleport(move)
         whom = "" if seat == view.seat else f" {_who(view, seat)}"
-        return f"teleports{whom} from {_tile(view.position[seat])} to {_tile(tile)}"
+        return f"teleports{whom} from {tile_words(view.position[seat])} to {tile_words(tile)}"
     first, first_card, second, second_card = read_trade(move)
-    return f"trades {_card(first_card)} from {_who(view, first)} for {_card(second_card)} from {_who(view, second)}"
+    given, taken = card_words(first_card), card_words(second_card)
+    return f"trades {given} from {_who(view, first)} for {taken} from {_who(view, second)}"
 
 
 def _idpd(before: Scene, after: Scene) -> Iterator[str]:
@@ -151,12 +154,13 @@ def _idpd(before: Scene, after: Scene) -> Iterator[str]:
             instead = "stands still" if first == NONE else f"goes for {_who(view, first)}, the nearest in reach"
             yield f"it has no route there, so it {instead}"
         elif kind == Event.HELD:
-            yield f"the barrier between {_tile(first)} and {_tile(second)} holds: {_why_held(after, third)}"
+            yield f"the barrier between {tile_words(first)} and {tile_words(second)} holds: {_why_held(after, third)}"
         elif kind == Event.BROKEN:
-            yield f"it spends {third} movement to break the barrier between {_tile(first)} and {_tile(second)}"
+            between = f"between {tile_words(first)} and {tile_words(second)}"
+            yield f"it spends {third} movement to break the barrier {between}"
         elif kind == Event.ADVANCED:
-            turning = f", and turns over {_tile(first)}" if has_bit(before.view.face_up, first) else ""
-            yield f"it moves to {_tile(second)}{turning}"
+            turning = f", and turns over {tile_words(first)}" if has_bit(before.view.face_up, first) else ""
+            yield f"it moves to {tile_words(second)}{turning}"
         elif kind == Event.LOST:
             yield f"{_loss(view, first, second, third)}: the team loses"
 
@@ -192,13 +196,13 @@ def _why_held(scene: Scene, movement: int) -> str:
 
 def _loss(view: View, cause: int, tile: int, seat: int) -> str:
     if cause == Cause.CAUGHT:
-        return f"it has movement left on {_tile(tile)}, and catches {_who(view, seat)}"
+        return f"it has movement left on {tile_words(tile)}, and catches {_who(view, seat)}"
     if cause == Cause.TILE_TURNED:
         victims = [_who(view, other) for other in range(SEATS) if view.position[other] == tile]
-        return f"it turns over {_tile(tile)} with {_listed(victims)} on it"
+        return f"it turns over {tile_words(tile)} with {_listed(victims)} on it"
     if cause == Cause.CRYSTAL_LOST:
-        return f"it turns over {_tile(tile)} before the crystal there is collected"
-    return f"it turns over {_tile(tile)}"
+        return f"it turns over {tile_words(tile)} before the crystal there is collected"
+    return f"it turns over {tile_words(tile)}"
 
 
 def _sequel(scene: Scene) -> Iterator[str]:

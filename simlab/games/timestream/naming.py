@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from simlab.games.timestream.captions import character, members
+from simlab.games.timestream.move_words import move_words
 from simlab.games.timestream.moves import MOVES, Move, kind_of
 from simlab.games.timestream.state import NONE, Event
 from simlab.kit import Naming, Scene
@@ -37,6 +38,8 @@ def _move(move: int) -> str:
 NAMING = Naming(
     luck=_luck,
     move=_move,
+    move_words=move_words,
+    public_events=True,
     idle=frozenset(move for move in range(MOVES) if Move(kind_of(move)).name not in _ACTIONS),
     character=character,
     streams={

@@ -12,19 +12,16 @@ from xml.etree.ElementTree import Element
 import pandas as pd
 
 from simlab.cards.text import csv_text, printable
-from simlab.engine import state
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Scene
-from simlab.engine.records import fields_of
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.inputs.commands import replay_command
 from simlab.inputs.options import Place
+from simlab.questions.replay import narration
 from simlab.report.playthrough import Moment, Playthrough, cut_to_fit, pack_boards, svg_markup, text_markup
 from simlab.report.tables import paragraph
-from simlab.report.wording import STANDIN_NOTE
-from simlab.text.words import show
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,9 @@ class Replay:
         self._variant, self._steps = variant, steps
         self.seed, self.index = seed, index
         self.row = row
-        """The game's numbers, as the engine records them; None if a fault cut it short."""
+        """The game's numbers, as the engine records them; None if it was cut short."""
         self.command = replay_command(variant, seed, index)
+        self._by_hand: Sequence[int] = ()
 
     @property
     def outcome(self) -> str:
@@ -76,7 +74,10 @@ class Replay:
         return csv_text(list(records[0]), [list(record.values()) for record in records])
 
     def _records(self) -> list[dict[str, Any]]:
-        labels = {"policy": self._variant.policy_label, "cards": self._variant.cards_label}
+        labels = {
+            "policy": "by hand" if self._by_hand else self._variant.policy_label,
+            "cards": self._variant.cards_label,
+        }
         return [
             {"step": number, "length": step.scene.view.length, "seat": None if step.seat is None else step.seat + 1}
             | {
@@ -89,30 +90,13 @@ class Replay:
         ]
 
     def _heading(self) -> list[str]:
-        variant, game = self._variant, self._variant.game
-        facts = [f"policy {variant.policy_label}", *([f"cards {variant.cards_label}"] if variant.cards else [])]
-        facts += [f"{name}={show(value)}" for name, value in variant.given.items()]
-        if (model := variant.for_game(self.index).lineups[0]).group and model.about:
-            facts.append(f"played by the model in which {model.about}")
-        standin = [STANDIN_NOTE] if variant.standin else []
-        return [f"{game.title or game.name}: game {self.index} of seed {self.seed}", ", ".join(facts), *standin]
+        return narration.heading(self._variant, self.seed, self.index, self._by_hand)
 
     def _ending(self) -> str:
-        if self.row is None:
-            return ""
-        game, row = self._variant.game, self.row
-        winners = [str(seat + 1) for seat in range(self._variant.seats) if (row["winners"] >> seat) & 1]
-        whose = "" if game.cooperative or self.outcome not in ("win", "loss") else " for the first seat"
-        parts = [f"Result: {self.outcome}{whose}. Length: {row['length']} ({game.length_unit})."]
-        parts += [meaning for cause, meaning in game.causes.items() if cause == row["cause"]]
-        if 0 < len(winners) < self._variant.seats:
-            parts.append(f"Winning {'seats' if len(winners) > 1 else 'seat'}: {', '.join(winners)}.")
-        return " ".join(parts)
+        return "" if self.row is None else narration.ending(self._variant, self.row)
 
     def _board(self, step: Step) -> str:
-        game = self._variant.game
-        with python_errors(f"`board` of {game.name}"):
-            return str(game.board(step.scene)) if game.board else _fields(step.scene.view)
+        return narration.board(self._variant.game, step.scene)
 
     def _drawing(self, step: Step) -> Element | None:
         game = self._variant.game
@@ -133,13 +117,6 @@ class Replay:
         from simlab.report.page import replay_frame
 
         return replay_frame(playthrough(self))
-
-
-def _fields(view: Any) -> str:
-    """The board of a game that draws none."""
-    return ", ".join(
-        f"{name} = {getattr(view, name)}" for name in fields_of(type(view)) if name not in fields_of(state.View)
-    )
 
 
 def playthrough(replay: Replay) -> Playthrough:
