@@ -20,7 +20,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-bench: $(VENV)/.bench ## PARTS="speed scaling start memory" picks among them
+bench: $(VENV)/.bench ## PARTS="speed scaling search start memory" picks among them
 	$(BIN)/python -m benchmarks $(PARTS)
 
 results: $(VENV)/.core ## remake results/ from experiments/; STUDIES="NAME ..." picks among them

@@ -3,12 +3,13 @@
 import subprocess
 import sys
 
-from benchmarks import processes, throughput
+from benchmarks import processes, search, throughput
 from simlab.report.tables import sections_text
 
 PARTS = {
     "speed": throughput.one_core_speeds,
     "scaling": throughput.scaling,
+    "search": search.search_targets,
     "start": processes.start_up,
     "memory": processes.memory,
 }

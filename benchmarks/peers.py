@@ -1,4 +1,4 @@
-"""Random Connect Four in other hands. Each function gets ready, and returns one that plays and counts its decisions."""
+"""Random play in other hands. Each function gets ready, and returns one that plays and counts its decisions."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from simlab.engine.compiler.intrinsics import high_product, nth_bit, popcount, s
 from simlab.engine.records import wrap64
 
 Work = Callable[[], float]
-MEAN_LENGTH = 21.31
+MEAN_LENGTH, MEAN_HANABI_LENGTH = 21.31, 12.77
 """Of a random game. OpenSpiel's rollouts don't count their moves."""
 
 
@@ -24,6 +24,21 @@ def open_spiel(games: int = 100_000) -> Work:
     def play() -> float:
         bot.mcts_search(game.new_initial_state())
         return games * MEAN_LENGTH
+
+    return play
+
+
+def open_spiel_hanabi(games: int = 5000) -> Work:
+    """Each game runs wholly in C++. Its deals are left uncounted, as ours are."""
+    import pyspiel
+
+    game = pyspiel.load_game("hanabi", {"players": 2})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(2)]
+
+    def play() -> float:
+        for seed in range(games):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+        return games * MEAN_HANABI_LENGTH
 
     return play
 

@@ -1,0 +1,143 @@
+"""How well `search` plays, and how fast, against exact values and against OpenSpiel."""
+
+import contextlib
+import importlib.util
+import io
+import multiprocessing
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+import simlab
+from benchmarks import peers
+from benchmarks.throughput import Simlab
+from benchmarks.timing import Stopwatch, one_core, target, targets
+from simlab.engine.program import Program
+from simlab.engine.search import tables
+from simlab.engine.stepper import Stepper
+from simlab.inputs.configure import configure
+from simlab.report.tables import Section
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+SHUT_THE_BOX, PIG, CONNECT_FOUR, HANABI = (
+    str(EXAMPLES / f"{name}.py") for name in ("shut_the_box", "pig", "connect_four", "hanabi")
+)
+THEIR_SIMULATIONS = 1000
+_OURS, _THEIRS = 0, 1
+_POINTS, _SECONDS, _SIMULATIONS = 0, 1, 2
+PAIRED = [
+    ("timestream", {}, "casual", 300, 0),
+    ("timestream", {}, "skilled", 500, -2),
+    ("heist", {}, "casual", 100, 0),
+    ("heist", {}, "skilled", 400, -2),
+    ("heist", {"idpd_bonus": 1}, "skilled", 200, -2),
+    (HANABI, {}, "simple", 100, 0),
+]
+"""A game, its settings, a base policy, the games, and the least for the lower end of the gain's 95% interval."""
+
+
+def search_targets() -> list[Section]:
+    with contextlib.redirect_stderr(io.StringIO()):
+        rows = [*_solved_games(), *(_gain_on_base(*case) for case in PAIRED)]
+        if not importlib.util.find_spec("pyspiel"):
+            return [targets("Search (OpenSpiel is not installed)", rows)]
+        rows += _connect_four()
+        with one_core():
+            return [targets("Search", rows), _hanabi_speeds()]
+
+
+def _solved_games() -> Iterator[list[str]]:
+    for name, game, policy, games, measured_on, least in (
+        ("Shut the Box", SHUT_THE_BOX, "search", 20_000, 200_000, 6.8),
+        ("Pig, first seat against steady", PIG, "search,steady", 10_000, 200_000, 56),
+    ):
+        rate = simlab.run(game, policy=policy, games=measured_on).summary["win_rate"][0]
+        yield target(f"{name}: % won of {measured_on:,}", 100 * rate, least)
+        with _nothing_solved():
+            began = time.perf_counter()
+            simlab.run(game, policy=policy, games=games, threads=2)
+            yield target(f"{name}: seconds to solve it and play {games:,}", time.perf_counter() - began, most=60)
+
+
+@contextlib.contextmanager
+def _nothing_solved() -> Iterator[None]:
+    """Hides the solved tables, and leaves the compiled code."""
+    with tempfile.TemporaryDirectory() as folder:
+        with (
+            mock.patch.object(tables, "cache_folder", lambda: Path(folder)),
+            mock.patch.dict(tables._recent, clear=True),
+        ):
+            yield
+
+
+def _gain_on_base(game: str, settings: dict[str, Any], base: str, games: int, least: float) -> list[str]:
+    sides = [simlab.run(game, settings, policy=policy, games=games).games for policy in (base, f"search:{base}")]
+    before, after = (side["score"] if "score" in side else 100.0 * (side["outcome"] == "win") for side in sides)
+    gain = (after - before).to_numpy()
+    name = " ".join([Path(game).stem, *(f"{key}={value}" for key, value in settings.items())])
+    what = f"{name}: {base} {before.mean():.1f}, search:{base} {after.mean():.1f} in {games}; gain at least"
+    return target(what, gain.mean() - 1.96 * gain.std(ddof=1) / games**0.5, least)
+
+
+def _match(indices: range, budget: int) -> np.ndarray:
+    """Games against OpenSpiel's C++ MCTS, with seats taken in turn. Each side's points, seconds and simulations."""
+    import pyspiel
+
+    variant = configure(CONNECT_FOUR, {"search_budget": budget}, "search")
+    table, their_game = Stepper(variant, 0, 0, Program(variant.game)), pyspiel.load_game("connect_four")
+    table.choose()  # compiles
+    ((_, seated),) = table.workspace.searches.values()
+    seated.searcher.simulations, totals = 0, np.zeros((2, 3))
+    for index in indices:
+        evaluator = pyspiel.RandomRolloutEvaluator(1, index)
+        bot = pyspiel.MCTSBot(their_game, evaluator, 2.0, THEIR_SIMULATIONS, 1000, True, index, False)
+        state, table.workspace.job.index = their_game.new_initial_state(), index
+        table.begin()
+        while not state.is_terminal():
+            side, began = _OURS if state.current_player() == index % 2 else _THEIRS, time.thread_time()
+            if side == _OURS:
+                move = table.choose()
+            else:
+                root = bot.mcts_search(state)
+                move = root.best_child().action
+                totals[_THEIRS, _SIMULATIONS] += root.explore_count
+            totals[side, _SECONDS] += time.thread_time() - began
+            state.apply_action(move)
+            table.step(move)
+        totals[:, _POINTS] += (1 + np.roll(state.returns(), index)) / 2
+    totals[_OURS, _SIMULATIONS] = seated.searcher.simulations
+    return totals
+
+
+def _connect_four(games: int = 400) -> Iterator[list[str]]:
+    """A short match finds a budget at which we think no longer than they do."""
+    ours, theirs = _match(range(games, games + 10), 2000)[:, _SECONDS]
+    budget, began = int(0.75 * 2000 * theirs / ours), time.perf_counter()
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        totals = sum(pool.map(_match, [range(games // 2), range(games // 2, games)], [budget] * 2), np.zeros((2, 3)))
+    yield target(f"Connect Four: seconds for {games} games against OpenSpiel", time.perf_counter() - began, most=60)
+    yield target(f"Connect Four: % of the points, at search_budget={budget}", 100 * totals[_OURS, _POINTS] / games, 85)
+    ours, theirs = totals[:, _SECONDS]
+    yield target(f"Connect Four: our processor time / theirs, of {theirs:.0f} s", ours / theirs, most=1)
+    ours, theirs = totals[:, _SIMULATIONS] / totals[:, _SECONDS]
+    yield target(f"Connect Four: simulations/s, {ours:,.0f} / {theirs:,.0f}", ours / theirs, 10)
+
+
+def _hanabi_speeds() -> Section:
+    watch = Stopwatch(
+        {
+            "simlab, random": Simlab(HANABI, "random", 500_000),
+            "simlab, simple": Simlab(HANABI, "simple", 100_000),
+            "OpenSpiel, random": peers.open_spiel_hanabi(),
+        }
+    )
+    rows = [
+        [name, f"{watch.median(name):,.0f}", f"{watch.ratio(name, 'OpenSpiel, random', 3):.1f}"] for name in watch.rates
+    ]
+    return Section("Hanabi for two, on one core", ["work", "decisions/s", "/ OpenSpiel"], rows, left=(0,))
