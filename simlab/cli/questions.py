@@ -29,24 +29,34 @@ def compare(output_format: str, **asked: Any) -> None:
 
 @click.command()
 @options.game
-@options.pairs("--target", "target", "METRIC=VALUE", "Such as win_rate=60% or length=12. Give it once for each.")
+@click.option(
+    "--target",
+    multiple=True,
+    metavar="METRIC=VALUE",
+    help='Such as win_rate=60%, length=min or "win_rate<=80% for skilled". Give it once for each.',
+)
+@options.single("--levels", metavar="NAME=VALUE,...", help="A table of difficulties, such as easy=75%,hard=35%.")
 @options.vary
 @options.pairs("--for-each", "for_each", "NAME=VALUES", "Give an answer for each of these values.")
 @options.single(
-    "--tolerance", metavar="T", help="How near counts as on target: 1% is a point of a rate.  [default: 1%]"
+    "--tolerance", metavar="T", help="How near is on target: 1% is a point of a rate.  [default: 1%; for levels, 2%]"
+)
+@click.option(
+    "--other-knobs/--no-other-knobs",
+    default=None,
+    help="Try the other knobs where the varied ones can't reach.  [default: only for levels]",
 )
 @options.games("Games for each finalist; with --precision, the cap.")
 @options.variant
-@options.single(
-    "--precision", metavar="P", help="Know each finalist's win rate to within P.  [default: 0.005, if no -n]"
-)
+@options.single("--precision", metavar="P", help="Know each finalist to within P.  [default: 0.005; for levels, 0.01]")
 @options.work
 def tune(output_format: str, **asked: Any) -> None:
     """Which settings come nearest to a target?
 
     \b
     simlab tune GAME --target win_rate=60% --vary NAME=1..20
-    simlab tune GAME --target win_rate=0.6 --target length=12 --vary NAME=1..20 --for-each players=1..4
+    simlab tune GAME --target "win_rate=40% for casual" --target "win_rate<=80% for skilled" --vary NAME=1..20
+    simlab tune GAME --levels easy=75%,normal=55%,hard=35% --vary NAME=1..20 --for-each players=1..4
     """
     options.show(simlab.tune(**asked), output_format)
 

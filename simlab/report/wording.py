@@ -50,6 +50,15 @@ def metric_of(manifest: Manifest) -> MainMetric:
     return MainMetric("win_rate", rate_name(manifest), True, 1)
 
 
+def metric_named(manifest: Manifest, name: str) -> MainMetric:
+    """Any metric of a result, from its name alone."""
+    if name == (main := metric_of(manifest)).name:
+        return main
+    known = {"win_rate": rate_name(manifest), "mean_length": f"average length in {manifest['game']['length_unit']}"}
+    words = known.get(name) or labels_of(manifest).metric(name)
+    return MainMetric(name, words, not name.startswith("mean_"), int(name == "win_rate"))
+
+
 def labels_of(manifest: Manifest) -> Labels:
     return Labels(manifest["game"].get("labels", {}))
 

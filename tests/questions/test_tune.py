@@ -1,8 +1,10 @@
 import json
+import shlex
 
 import pytest
 
 import simlab
+from simlab.questions.tune.search import fresh_seed
 from tests.conftest import PIG
 from tests.questions import lottery
 from tests.questions.exact_pig import exact
@@ -41,7 +43,7 @@ def test_an_answer_for_each_value_takes_a_fifth_of_a_sweep_too(cli):
         assert misses[goal] < min(misses.values()) + 0.15
     result = tune(PIG, {"length": 6}, {"goal": "11..60"}, for_each={"hold_at": [5, 10, 15, 20]}, games=4000)
     assert result.games_played <= 200 * 4000 / 5
-    assert [finding.split(":")[0] for finding in result.findings] == [f"With hold_at={value}" for value in answers]
+    assert [finding.split(":")[0] for finding in result.findings] == [f"With hold at {value}" for value in answers]
 
 
 def test_hopeless_candidates_are_dropped_early():
@@ -73,21 +75,34 @@ def test_luck_does_not_flatter_the_finalists():
 
 def test_a_target_between_candidates_shows_the_nearest_on_each_side():
     result = tune(LOTTERY, {"win_rate": 0.54}, {"edge": "-8..8:2"}, games=20_000)  # 47.5% and 57.5%
-    assert result.findings[0].startswith("No candidate reaches a win rate of 54%. The nearest below it is edge=0,")
-    assert "The nearest above it is edge=2," in result.findings[0]
+    assert result.findings[0].startswith("No candidate reaches a win rate of 54%. The nearest is edge 2,")
+    assert "The nearest below it is edge 0," in result.findings[0]
     assert not result.summary["on_target"].any()
     wider = tune(LOTTERY, {"win_rate": 0.54}, {"edge": "-8..8:2"}, games=20_000, tolerance="5%")
-    assert wider.findings[0].startswith("For a win rate of 54%, use edge=2,")
+    assert wider.findings[0].startswith("For a win rate of 54%, use edge 2,")
 
 
 def test_a_far_side_is_shown_though_many_are_nearer():
     result = tune(LOTTERY, {"win_rate": 0.6}, {"fine": "-20..20:2,400"}, games=5000)
-    assert "The nearest above it is fine=400," in result.findings[0]
+    assert "The nearest above it is fine 400," in result.findings[0]
 
 
 def test_a_target_past_all_candidates_is_said_to_be():
     finding = tune(PIG, {"win_rate": 0.99}, {"goal": "5..50:5"}, games=2000).findings[0]
-    assert "No candidate reaches" in finding and "below it is goal=5," in finding and "None was found above" in finding
+    assert "No candidate reaches" in finding and "The nearest is goal 5," in finding
+    assert "Try the goal lower" in finding and "--vary goal=1 " in finding
+
+
+def test_a_knob_at_its_end_is_never_to_be_widened(cli):
+    finding = tune(LOTTERY, {"win_rate": 0.875}, {"hopeless": "0..40:10"}, games=2000).findings[0]
+    assert "The hopeless can go no lower, so it takes another knob." in finding
+    rows = json.loads(cli(*shlex.split(finding.split("Try: simlab")[1]), "-n", 3000, "--format", "json").out)
+    assert rows[0]["on_target"] and rows[0]["other_knobs"] in ("edge", "fine")
+
+
+def test_a_knob_that_has_stopped_helping_is_not_to_be_widened():
+    finding = tune(LOTTERY, {"win_rate": 0.9}, {"ceiling": "5..10"}, games=2000).findings[0]
+    assert "It takes another knob." in finding
 
 
 def test_too_few_games_are_not_passed_off_as_an_answer():
@@ -102,7 +117,7 @@ def test_several_targets_are_met_together():
     result = tune(PIG, targets, {"goal": "20..60:10", "hold_at": "4..20:4"}, games=20_000, tolerance=0.02)
     assert result.summary.loc[0, ["goal", "hold_at", "on_target"]].tolist() == [40, 12, True]
     apart = tune(PIG, {"win_rate": 0.7, "length": 12}, {"goal": "10..70:10"}, games=2000)
-    assert "together. The nearest is goal=" in apart.findings[0]
+    assert "together. The nearest is goal " in apart.findings[0]
 
 
 @pytest.mark.parametrize(("metric", "value", "stall"), [("timeouts", "30%", 30), ("Timeout Rate", 0.1, 10)])
@@ -113,11 +128,99 @@ def test_other_rates_can_be_targets(metric, value, stall):
 def test_a_measure_can_be_a_target():
     result = tune(LOTTERY, {"solvable": 0.8}, {"hopeless": "0..50:10"}, games=2000)
     assert result.summary["hopeless"][0] == 20
-    assert "mean_solvable" in repr(result)
+    assert "average solvable" in repr(result)
 
 
 def test_of_equals_the_default_is_preferred():
     assert tune(LOTTERY, {"win_rate": 0.5}, {"ceiling": "10..20"}, games=200).summary["ceiling"][0] == 20
+
+
+@pytest.mark.parametrize("size", [{"games": 50}, {"games": 5000}, {"precision": 0.01}])
+@pytest.mark.parametrize(
+    ("target", "vary", "each"),
+    [
+        (0.5, {"edge": "-9..10"}, {}),
+        (0.52, {"edge": "-20..18:2"}, {}),
+        (0.5, {"fine": "-19..19:2"}, {}),
+        (0.5, {"edge": "-20..20:10"}, {"burn": "1..4"}),
+        (0.5, {"edge": "0,1"}, {"burn": "0..9"}),
+    ],
+)
+def test_a_grid_of_20_takes_no_more_games_than_a_sweep(monkeypatch, size, target, vary, each):
+    sweep = simlab.sweep(LOTTERY, each | vary, seed=fresh_seed(0), threads=1, **size).summary
+    counting = Counting(monkeypatch)
+    result = tune(LOTTERY, {"win_rate": target}, vary, for_each=each, **size)
+    assert len(sweep) == 20 and counting.played == result.games_played <= sweep["games"].sum()
+
+
+def test_the_least_change_on_target_is_named_and_the_ranks_stay():
+    """The win rate is 52.5% as the game stands, 5 points more for each edge, and a point more for ten of `fine`."""
+    result = tune(LOTTERY, {"win_rate": 0.625}, {"edge": "-2..6", "fine": "-200..200:10"}, tolerance=0.02)
+    rows = result.summary
+    (least,) = rows.query("least_change").itertuples()
+    assert (least.edge, least.fine, least.rule_change) == (3, 0, 2)
+    assert result.findings[0].startswith("For a win rate of 62.5%, use edge 3 and fine 0,")
+    assert rows["target_miss"].is_monotonic_increasing and rows["target_rank"].tolist() == list(range(1, len(rows) + 1))
+
+
+@pytest.mark.parametrize(
+    ("target", "edge"),
+    [
+        ({"win_rate": "<=40%"}, -2),
+        (["win_rate>=70%"], 5),
+        ({"win_rate": (0.6, 0.7)}, 3),
+        ({"win_rate": "max"}, 8),
+        ("min win_rate", -8),
+        (["win_rate=max", "win_rate<=60%"], 2),
+    ],
+)
+def test_bounds_and_extremes(target, edge):
+    best = tune(LOTTERY, target, {"edge": "-8..8"}, games=4000).summary.iloc[0]
+    assert (best["edge"], best["on_target"], best["least_change"]) == (edge, True, True)
+
+
+def test_each_target_can_be_for_its_own_players(tmp_path, cli):
+    """`random` wins 10.8 points less than `careful`, and each time out costs both alike."""
+    targets = ["win_rate=51.7% for random", "win_rate<=70% for careful"]
+    result = tune(LOTTERY, targets, {"edge": "-4..8"}, games=8000, tolerance=0.02, out=tmp_path)
+    first = result.summary.query("target_rank == 1")
+    assert first[["edge", "policy", "on_target"]].to_numpy().tolist() == [[3, "random", True], [3, "careful", True]]
+    assert "a win rate of 51.7% for random and a win rate of at most 70% for careful" in result.findings[0]
+    assert_survives(result, cli)
+    apart = tune(LOTTERY, ["win_rate>=60% for random", "win_rate<=60% for careful"], {"edge": "-4..8"}, games=4000)
+    assert "pull against each other" in apart.findings[0] and not apart.summary["on_target"].any()
+
+
+def test_a_table_of_levels_turns_other_knobs_where_it_must(tmp_path, cli, monkeypatch):
+    def ask(out, threads=1):
+        asked = {"for_each": {"hopeless": "0,20"}, "games": 3000, "out": out, "threads": threads}
+        return tune(LOTTERY, vary={"fine": "-500..0:20"}, levels="easy=70%,hard=30%", **asked)
+
+    result = ask(tmp_path / "run")
+    cells = result.summary.query("least_change").set_index(["hopeless", "level"])
+    assert cells["other_knobs"].to_dict() == {
+        (0, "easy"): "edge",
+        (0, "hard"): "",
+        (20, "easy"): "edge",
+        (20, "hard"): "",
+    }
+    for (hopeless, level), row in cells.iterrows():
+        truth = (1 - hopeless / 100) * (0.475 + 0.05 * row["edge"] + row["fine"] / 1000)
+        assert truth == pytest.approx({"easy": 0.7, "hard": 0.3}[level], abs=0.04)
+    table = result._sections()[0]
+    assert table.header == ["", "easy\n(70%)", "hard\n(30%)"] and ", with edge " in table.rows[1][1]
+    turned = cells.loc[(20, "easy"), "variant"]
+    assert str(assert_survives(result, cli).replay(1, turned)) == str(result.replay(1, turned))
+    assert_resumes(ask, tmp_path, monkeypatch, [0.7])
+
+
+def test_a_groups_models_give_a_range_and_may_disagree(tmp_path):
+    models = "".join(f'[[groups.g.models]]\npolicy = "{name}"\n' for name in ("random", "careful"))
+    (tmp_path / "groups.toml").write_text(f"format = 1\n{models}")
+    result = tune(LOTTERY, f"win_rate=57% for {tmp_path}/groups.toml:g", {"edge": "-4..8"}, games=20_000)
+    best = result.summary.iloc[0]
+    assert (best["edge"], best["model_lo"], best["model_hi"]) == pytest.approx((3, 0.517, 0.625), abs=0.02)
+    assert "the group's models give from 5" in result.findings[1]
 
 
 def test_it_survives_saving(tmp_path, cli):
@@ -144,6 +247,16 @@ def test_it_goes_on_after_a_stop(tmp_path, monkeypatch):
         (["--target", "winrate=0.5"], "Did you mean 'win_rate'"),
         (["--target", "fun=1"], "Unknown metric 'fun'"),
         (["--target", "length=5", "--target", "mean_length=6"], "two targets"),
+        (["--target", "win_rate>=60%", "--target", "win_rate<=50%"], "contradict each other"),
+        (["--target", "win_rate=60% for steady", "--target", "win_rate<50%"], "contradict each other"),
+        (["--target", "win_rate=70%", "--target", "timeouts>=40%"], "add up to over 100%"),
+        (["--target", "win_rate=max", "--target", "length=min"], "only one figure"),
+        (["--levels", "easy=75%", "--target", "win_rate<=50%"], "contradict each other"),
+        (["--levels", "easy=75%,Easy=50%"], "twice"),
+        (["--levels", "75%"], "NAME=VALUE"),
+        (["--target", "win_rate"], "is no target"),
+        (["--target", "win_rate=50% for"], "for whom"),
+        (["--target", "win_rate=50% for stedy"], "Did you mean 'steady'"),
         ([], "needs a target"),
         (["--target", "length=5", "--for-each", "goal=1,2"], "both --vary and --for-each"),
         (["--target", "length=5", "--set", "goal=1"], "both set and varied"),

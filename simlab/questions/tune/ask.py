@@ -2,121 +2,154 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-import numpy as np
-import pandas as pd
-
+from simlab.engine.settings import Choice
 from simlab.errors import SimlabError
-from simlab.execution.tally import Tally
 from simlab.inputs import commands, values
-from simlab.inputs.configure import Grid, Setup, value_in
+from simlab.inputs.configure import Grid, Setup
 from simlab.inputs.options import GameChoice, Number, Options, Ranges, with_options
-from simlab.questions.common.metrics import metrics_of
+from simlab.questions.common.metrics import Metric, main_metric, metric_entry, metric_words, shared_metrics
 from simlab.questions.common.precision import read_size, size_options
-from simlab.questions.common.study import open_study, setup_of
-from simlab.questions.common.summary import detail_frames, summary_frame
-from simlab.questions.tune.findings import findings
+from simlab.questions.common.study import Study, open_study, setup_of
+from simlab.questions.tune.findings import Findings
+from simlab.questions.tune.frames import frames
+from simlab.questions.tune.goals import for_each_table, goals_of, seat_targets
+from simlab.questions.tune.other_knobs import OtherKnobs
+from simlab.questions.tune.outcome import pursue
 from simlab.questions.tune.result import Tuning
-from simlab.questions.tune.search import Search, fresh_seed
-from simlab.questions.tune.targets import Target, miss, read_targets, read_tolerance
-from simlab.storage.manifest import Question
-from simlab.text.findings import Finding
+from simlab.questions.tune.search import Search
+from simlab.questions.tune.targets import (
+    DEFAULT_TOLERANCE,
+    LEVELS_TOLERANCE,
+    Target,
+    read_levels,
+    read_targets,
+    read_tolerance,
+)
+from simlab.storage.manifest import Question, make_manifest
 
 DEFAULT_PRECISION = 0.005
-_OWN_COLUMNS = ("target_rank", "target_miss", "on_target", "finalist", "variant")
+LEVELS_PRECISION = 0.01
+GAMES_FOR_A_MEAN = 40_000
+"""About as many as the default precision takes of a rate."""
+_OWN_COLUMNS = ("rule_change", "least_change", "other_knobs", "games_played")
 
 
 @with_options
 def tune(
     game: GameChoice,
-    target: Mapping[str, Number] | None = None,
+    target: Mapping[str, Any] | Sequence[str] | None = None,
     vary: Ranges | None = None,
     *,
+    levels: Mapping[str, Number] | str | None = None,
     for_each: Ranges | None = None,
     tolerance: float | str | None = None,
+    other_knobs: bool | None = None,
     **options: Unpack[Options],
 ) -> Tuning:
-    """Find the combinations of the values in `vary` that come nearest to the targets.
+    """Find the combinations of the values in `vary` that meet the targets, and the one that changes the rules least.
 
-    target: the wanted value of each metric, such as `{"win_rate": 0.6, "length": 12}`.
+    target: such as `{"win_rate": 0.6, "length": "<=12"}`, or `["win_rate=40% for casual", "length=min"]`.
     vary: as for `sweep`.
+    levels: for a table of difficulties, the win rate of each, such as `{"easy": 0.75, "hard": 0.35}`.
     for_each: settings to give an answer for each value of, such as `{"players": "1..4"}`.
-    tolerance: how near counts as on target (0.01: a point of a rate, or 1% of a mean).
+    tolerance: how near counts as on target (0.01, or with `levels` 0.02: points of a rate, or a share of a mean).
+    other_knobs: whether to try the game's other knobs where the varied ones can't reach (only with `levels`).
     games: how many to play of each finalist. With `precision`, the most to play.
-    precision: how well each finalist's win rate is measured (0.005, unless `games` is given).
+    precision: how well each finalist is measured (0.005, or with `levels` 0.01, unless `games` is given).
     """
     setup = setup_of(game, options)
-    grid, each = _grid(setup, vary, for_each)
-    tolerance, seed = read_tolerance(tolerance), values.read_seed(options.get("seed"))
-    targets = read_targets(target, tolerance, metrics_of(setup.game, min(v.seats for v in grid.variants)))
-    games, precision = options.get("games"), options.get("precision")
-    games, precision = read_size(games, DEFAULT_PRECISION if games is None and precision is None else precision)
-    wanted = {target.metric.name: target.value for target in targets}
-    words = [*commands.pairs("--target", wanted), *commands.axes("--vary", grid.names[len(each) :], grid.variants)]
+    grid, each = _grid(setup, vary, for_each, levels is not None)
+    metric, seed = main_metric(grid.variants, options.get("metric")), values.read_seed(options.get("seed"))
+    tolerance = read_tolerance(tolerance, DEFAULT_TOLERANCE if levels is None else LEVELS_TOLERANCE)
+    targets = read_targets(target, tolerance, shared_metrics(grid.variants), metric)
+    by_level = {} if levels is None else read_levels(levels, tolerance, metric)
+    tries_others = (
+        bool(by_level) if other_knobs is None else Choice("other_knobs", (True, False)).read(other_knobs, None)
+    )
+    games, precision = _size(options, metric, LEVELS_PRECISION if by_level else DEFAULT_PRECISION)
+
+    knobs = grid.names[len(each) :]
+    words = [*_target_words(targets, by_level), *commands.axes("--vary", knobs, grid.variants)]
     words += [*commands.axes("--for-each", each, grid.variants), "--tolerance", str(tolerance)]
-    words += [*commands.choices(grid.variants[0], grid.names), *size_options(games, seed, precision)]
-    asked = {"targets": wanted, "for_each": each, "tolerance": tolerance}
-    command = commands.command("tune", grid.variants[0], *words)
-    question = Question("tune", grid.variants, seed, command, grid.names, games, precision, asked)
+    words += [] if tries_others == bool(by_level) else ["--other-knobs" if tries_others else "--no-other-knobs"]
+    words += [*commands.choices(grid.variants[0], grid.names), *metric_words(metric, options.get("metric"))]
+    command = commands.command("tune", grid.variants[0], *words, *size_options(games, seed, precision))
+    asked = {"targets": dict(map(_entry, targets)), "for_each": each, "tolerance": tolerance} | metric_entry(metric)
+    if by_level:
+        asked["levels"] = {name: level.typed for name, level in by_level.items()}
+    if tries_others:  # the variants are then not all known beforehand, so the options have to vouch for the grid
+        asked["other_knobs"] = commands.join(commands.axes("--vary", grid.names, grid.variants))
+
+    grid, wanted = _seated(setup, grid, targets, by_level)
+    goals = list(goals_of(setup, grid, each, knobs, wanted))
+    if (tables := len(goals[0].candidates[0].variants)) > 1:
+        asked["tables"] = tables
+    question = Question("tune", grid.variants, seed, command, grid.names, games, precision, asked, tries_others)
     with open_study(question, options) as study:
-        search = Search(study, targets, _groups(grid, each))
-        tables = _tables(question, targets, search, search.run())
-        return study.finish(Tuning, tables, list(map(Finding, findings(question, targets, tables))))
+        search = Search(study, metric, len(wanted))
+        others = OtherKnobs(search, knobs) if tries_others else None
+        outcomes = [pursue(goal, search, others) for goal in goals]
+        findings = Findings(study, search, knobs, words).of(outcomes)
+        return _with_all_variants(study, search).finish(Tuning, frames(question, metric, search, outcomes), findings)
 
 
-def _grid(setup: Setup, vary: Any, for_each: Any) -> tuple[Grid, list[str]]:
+def _grid(setup: Setup, vary: Any, for_each: Any, has_levels: bool) -> tuple[Grid, list[str]]:
     if not vary:
         raise SimlabError("Tuning needs settings to choose among, as in --vary NAME=1..10.")
     knobs, each = setup.named(vary), setup.named(for_each or {})
     for name in knobs | each:
         if name in knobs and name in each:
             raise SimlabError(f"{name} is given to both --vary and --for-each. Give it to one.")
-        if name in _OWN_COLUMNS:
+        if name in _OWN_COLUMNS or (has_levels and name == "level"):
             raise SimlabError(f"A tuning has a column of its own called {name}. To tune that setting, rename it.")
     return setup.grid(each | knobs), list(each)
 
 
-def _groups(grid: Grid, each: Sequence[str]) -> list[list[int]]:
-    groups: dict[Any, list[int]] = {}
-    for number, variant in enumerate(grid.variants):
-        groups.setdefault(tuple(value_in(variant, name) for name in each), []).append(number)
-    return list(groups.values())
+def _size(options: Options, metric: Metric, usual_precision: float) -> tuple[int, float | None]:
+    games, precision = options.get("games"), options.get("precision")
+    if games is None and precision is None:
+        return read_size(None, usual_precision) if metric.is_rate else read_size(GAMES_FOR_A_MEAN, None)
+    return read_size(games, precision, metric.is_rate)
 
 
-def _tables(
-    question: Question, targets: Sequence[Target], search: Search, ranked: Sequence[Sequence[int]]
-) -> dict[str, pd.DataFrame]:
-    numbers = [number for group in ranked for number in group]
-    finalists, tallies = [question.variants[n] for n in numbers], [search.final[n] for n in numbers]
-    summary = summary_frame(finalists, question.varied, tallies).assign(
-        target_rank=[rank for group in ranked for rank in range(1, len(group) + 1)],
-        target_miss=_misses(targets, tallies),
-        on_target=[search.on_target(number) for number in numbers],
-        seed=fresh_seed(question.seed),
-        variant=numbers,
-    )
-    everyone = np.arange(len(question.variants))
-    rough = [search.rough[number] for number in everyone.tolist()]
-    candidates = summary_frame(question.variants, question.varied, rough).assign(
-        target_miss=_misses(targets, rough), finalist=np.isin(everyone, numbers), variant=everyone
-    )
-    details = {
-        name: frame.assign(variant=np.array(numbers)[frame["variant"]])
-        for name, frame in detail_frames(finalists, tallies).items()
-    }
-    return {"summary": summary, "targets": _scores(targets, numbers, tallies), "candidates": candidates, **details}
+def _target_words(targets: Sequence[Target], levels: Mapping[str, Target]) -> list[str]:
+    words = [word for target in targets for word in ("--target", target.typed)]
+    listed = ",".join(f"{name}={level.typed.partition('=')[2].replace(',', '+')}" for name, level in levels.items())
+    return ["--levels", listed, *words] if levels else words
 
 
-def _misses(targets: Sequence[Target], tallies: Sequence[Tally]) -> np.ndarray:
-    return miss([target.gaps(tallies).value for target in targets])
+def _entry(target: Target) -> tuple[str, float | None]:
+    """In the manifest, a plain target goes by its metric, and any other by its whole text."""
+    is_plain = target.relation == "=" and not target.policy
+    return target.metric.name if is_plain else target.typed, None if target.direction else target.value
 
 
-def _scores(targets: Sequence[Target], numbers: Sequence[int], tallies: Sequence[Tally]) -> pd.DataFrame:
-    rows = []
-    for number, tally in zip(numbers, tallies, strict=True):
-        for target in targets:
-            figure = target.metric.estimate(tally)
-            rows.append((number, target.metric.name, target.value, *figure, target.is_met(figure.value)))
-    return pd.DataFrame(rows, columns=["variant", "metric", "target", "value", "lo", "hi", "met"])
+def _seated(
+    setup: Setup, grid: Grid, targets: Sequence[Target], levels: Mapping[str, Target]
+) -> tuple[Grid, dict[str, list[Target]]]:
+    """The grid for each table of players that a target is for, and all the targets of each level."""
+    everything = [*levels.values(), *targets]
+    if not everything:
+        raise SimlabError("Tuning needs a target, as in --target win_rate=60%, or target={'win_rate': 0.6} in Python.")
+    if any(target.policy for target in everything):
+        if "policy" in grid.names:
+            raise SimlabError(
+                "A target says for whom it is, so the policy can't be varied as well. Do one or the other."
+            )
+        everything, tables = seat_targets(setup, grid.variants[0], everything)
+        grid = for_each_table(grid, tables)
+    shared = everything[len(levels) :]
+    return grid, {name: [own, *shared] for name, own in zip(levels, everything, strict=False)} or {"": shared}
+
+
+def _with_all_variants(study: Study, search: Search) -> Study:
+    """Those that turn other knobs are added to the manifest, so that their games can be replayed."""
+    if len(search.variants) == len(study.question.variants):
+        return study
+    question = dataclasses.replace(study.question, variants=search.variants)
+    manifest = study.manifest | {"variants": make_manifest(question)["variants"]}
+    return dataclasses.replace(study, question=question, manifest=manifest)

@@ -1,82 +1,184 @@
-"""Targets, and how far a candidate is from them."""
+"""Targets as users type them, and how far a figure is from one."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from simlab.engine.settings import read_number
-from simlab.errors import SimlabError
-from simlab.execution.tally import Tally
+from simlab.errors import SimlabError, fold
+from simlab.execution.tally import CAUSE, OUTCOME
+from simlab.inputs.values import read_pairs, split_list
 from simlab.questions.common.metrics import MEAN_LENGTH, Metric, find_metric
 from simlab.stats.estimate import Estimate
 
 DEFAULT_TOLERANCE = 0.01
+LEVELS_TOLERANCE = 0.02
+"""A rulebook's table has whole numbers in it, and one step of a knob is seldom finer than this."""
 _LARGEST_MEAN = 2**31 - 1
+_SIGNS = {"=": "=", "==": "=", "<=": "<=", "<": "<=", "=<": "<=", "\u2264": "<=", ">=": ">=", ">": ">=", "\u2265": ">="}
+_SIGN = "|".join(sorted(_SIGNS, key=len, reverse=True))
+_EXTREME = r"(max|min)(?:imum|imi[sz]e)?"
+_SPELLINGS = 'Write one as win_rate=60%, "win_rate<=80%", length=10..14 or length=min, and add " for POLICY" if needed.'
 
 
 @dataclass(frozen=True)
 class Target:
     metric: Metric
+    relation: str
+    """`=`, `<=`, `>=`, `max` or `min`."""
     value: float
+    """NaN for `max` and `min`."""
     tolerance: float
+    policy: str = ""
+    """Whom it is for, as that was typed; or nothing, for the question's own policy."""
+    table: int = 0
+    """Which of a candidate's variants has those players."""
+
+    @property
+    def direction(self) -> int:
+        """1 for `max`, -1 for `min`, and 0 for a target that has a value."""
+        return {"max": 1, "min": -1}.get(self.relation, 0)
 
     @property
     def scale(self) -> float:
         """What makes misses comparable: a point of a rate counts as much as 1% of a mean."""
         return 1.0 if self.metric.is_rate else abs(self.value) or 1.0
 
-    def gaps(self, tallies: Sequence[Tally]) -> Estimate:
-        """How far above the target each tally is, on the common scale."""
-        return Estimate(*((part - self.value) / self.scale for part in self.metric.estimates(tallies)))
-
-    def is_met(self, value: float) -> bool:
-        return abs(value - self.value) <= self.tolerance * self.scale + 1e-12
+    @property
+    def slack(self) -> float:
+        """The largest gap that is on target. A bound is a bound, and has no tolerance."""
+        return 1e-12 + (self.tolerance if self.relation == "=" else 0.0)
 
     @property
-    def figure(self) -> str:
-        return f"{100 * self.value:g}%" if self.metric.is_rate else f"{self.value:g}"
+    def span(self) -> tuple[float, float]:
+        """The least and the most that is wanted."""
+        low = self.value if self.relation in ("=", ">=") else -math.inf
+        return low, self.value if self.relation in ("=", "<=") else math.inf
 
-    def __str__(self) -> str:
-        return f"a {self.metric.words} of {self.figure}"
+    def gaps(self, figures: Estimate) -> Estimate:
+        """How far above what is wanted each figure is, on the common scale."""
+        return Estimate(*((part - np.clip(part, *self.span)) / self.scale for part in figures))
 
-
-def miss(gaps: Sequence[np.ndarray]) -> np.ndarray:
-    """One distance from all the targets."""
-    return np.asarray(np.sqrt(sum(gap**2 for gap in gaps)))
-
-
-def read_targets(given: Any, tolerance: float, metrics: Sequence[Metric]) -> list[Target]:
-    if not isinstance(given, Mapping) or not given:
-        raise SimlabError("Tuning needs a target, as in --target win_rate=60%, or target={'win_rate': 0.6} in Python.")
-    targets = [_target(find_metric(str(name), metrics), value, tolerance) for name, value in given.items()]
-    if len({target.metric for target in targets}) < len(targets):
-        raise SimlabError(f"One metric has two targets among {', '.join(given)}. Give it one.")
-    return targets
+    @property
+    def typed(self) -> str:
+        what = f"={self.relation}" if self.direction else f"{self.relation}{self.value}"
+        return f"{self.metric.name}{what}" + (f" for {self.policy}" if self.policy else "")
 
 
-def _target(metric: Metric, given: Any, tolerance: float) -> Target:
+def read_targets(given: Any, tolerance: float, metrics: Sequence[Metric], main: Metric) -> list[Target]:
+    """From a text, a list of texts, or a dict of each metric's value. A target that names no metric is on `main`."""
+    if isinstance(given, Mapping):
+        listed = {name: value if isinstance(value, list) else [value] for name, value in given.items()}
+        texts = [_joined(str(name), value) for name, values in listed.items() for value in values]
+    else:
+        texts = list(map(str, given if isinstance(given, list | tuple) else [] if given is None else [given]))
+    return [target for text in texts for target in _read(text, tolerance, metrics, main)]
+
+
+def _joined(name: str, value: Any) -> str:
+    """Either half of a dict's entry may hold the sign, and either may say whom it is for."""
+    name, policy = _split_policy(name)
+    text = "..".join(map(str, value)) if isinstance(value, tuple) else str(value).strip()
+    has_sign = re.match(_SIGN, text) or re.search(rf"({_SIGN})$", name)
+    return f"{name}{'' if has_sign else '='}{text}" + (f" for {policy}" if policy else "")
+
+
+def _split_policy(text: str) -> tuple[str, str]:
+    what, *policy = re.split(r"\s+for(?:\s+|$)", text.strip(), maxsplit=1, flags=re.IGNORECASE)
+    if policy == [""]:
+        raise SimlabError(f"The target '{text}' doesn't say for whom. Name a policy or a group after 'for'.")
+    return what, "".join(policy)
+
+
+def _read(text: str, tolerance: float, metrics: Sequence[Metric], main: Metric) -> Iterator[Target]:
+    what, policy = _split_policy(text)
+    if first := re.fullmatch(rf"{_EXTREME}(?:\s*[\s:=(]\s*(\w[\w ]*)\)?)?", what, re.IGNORECASE):
+        what = f"{first[2] or ''}={first[1]}"
+    match = re.fullmatch(rf"(?:([^<>=]*?)\s*({_SIGN})\s*|(?=[-+.\d]))([^<>=]+)", what)
+    if not match:
+        raise SimlabError(f"'{text}' is no target. {_SPELLINGS}")
+    metric, relation, value = find_metric(match[1], metrics) if match[1] else main, _SIGNS[match[2] or "="], match[3]
+    if relation == "=" and (extreme := re.fullmatch(_EXTREME, value, re.IGNORECASE)):
+        yield Target(metric, extreme[1].lower(), math.nan, tolerance, policy)
+    elif relation == "=" and ".." in value:
+        for bound, end in zip((">=", "<="), value.split("..", 1), strict=True):
+            yield Target(metric, bound, _value(metric, end), tolerance, policy)
+    else:
+        yield Target(metric, relation, _value(metric, value), tolerance, policy)
+
+
+def _value(metric: Metric, given: str) -> float:
     value = float(read_number(given, f"The target for {metric.name}"))
     impossible = f"The target {metric.name}={given} is impossible:"
     if metric.is_rate and not 0 <= value <= 1:
         fix = f" For {value:g} in a hundred, write {value:g}% or {value / 100:g}." if 1 < value <= 100 else ""
         raise SimlabError(f"{impossible} a rate is from 0 to 1, or from 0% to 100%.{fix}")
-    if metric == MEAN_LENGTH and str(given).strip().endswith("%"):
-        raise SimlabError(f"{impossible} a length is no percentage. Give a plain number.")
+    if metric.name in (MEAN_LENGTH.name, "mean_score") and given.strip().endswith("%"):
+        raise SimlabError(f"{impossible} a {metric.name.removeprefix('mean_')} is no percentage. Give a plain number.")
     counts = metric == MEAN_LENGTH or metric.name.startswith(("mean_used_", "mean_decisions"))
     if not (low := 0 if counts else -_LARGEST_MEAN) <= value <= _LARGEST_MEAN:
         raise SimlabError(f"{impossible} it must be from {low:,} to {_LARGEST_MEAN:,}.")
-    return Target(metric, value, tolerance)
+    return value
 
 
-def read_tolerance(given: Any) -> float:
-    tolerance = DEFAULT_TOLERANCE if given is None else float(read_number(given, "The tolerance"))
+def read_levels(given: Any, tolerance: float, main: Metric) -> dict[str, Target]:
+    """Each level's name, with its value of the main metric."""
+    if isinstance(given, str):
+        given = read_pairs(split_list(given, "--levels"), "--levels")
+    if not isinstance(given, Mapping) or not given:
+        raise SimlabError("Levels are names with values, as in --levels easy=75%,normal=55%,hard=35%.")
+    levels: dict[str, Target] = {}
+    for name, value in given.items():
+        what, policy = _split_policy(str(value))
+        if not str(name).strip() or re.search("[,=]", str(name)) or fold(str(name)) in map(fold, levels):
+            raise SimlabError(f"Each level needs a name of its own, with no comma or equals sign, and not '{name}'.")
+        levels[str(name)] = Target(main, "=", _value(main, what), tolerance, policy)
+    return levels
+
+
+def read_tolerance(given: Any, default: float) -> float:
+    tolerance = default if given is None else float(read_number(given, "The tolerance"))
     if not 0 < tolerance < 1:
         raise SimlabError(
             f"The tolerance is above 0 and under 1, not {given}. "
             "For two points of a rate, or 2% of a mean, write 0.02 or 2%."
         )
     return tolerance
+
+
+def refuse_contradictions(targets: Sequence[Target]) -> None:
+    """Targets that no game whatever could meet together."""
+    if len(extremes := [target.typed for target in targets if target.direction]) > 1:
+        raise SimlabError(
+            f"The targets {extremes[0]} and {extremes[1]} would contradict each other: only one figure can be as high "
+            "or as low as possible. Keep that one, and give the other a bound with <= or >=."
+        )
+    for one, other in itertools.combinations(targets, 2):
+        if (one.metric, one.table) != (other.metric, other.table):
+            continue
+        both = f"{one.metric.name} has two targets, {_shown(one)} and {_shown(other)},"
+        if (one.relation, one.span) == (other.relation, other.span):
+            raise SimlabError(f"{both} which say the same. Give it once.")
+        is_fixed = "=" in (one.relation, other.relation) and (one.direction or other.direction)
+        if is_fixed or max(one.span[0], other.span[0]) > min(one.span[1], other.span[1]):
+            raise SimlabError(f"{both} which contradict each other. Drop one, or say for which policy each is.")
+    for table, column in itertools.product({target.table for target in targets}, (OUTCOME, CAUSE)):
+        shares = [t for t in targets if (t.table, t.metric.column) == (table, column) and t.span[0] > 0]
+        least = {target.metric: target.span[0] for target in sorted(shares, key=lambda target: target.span)}
+        if sum(least.values()) > 1 + 1e-9:
+            raise SimlabError(
+                f"The targets {' and '.join(map(_shown, shares))} contradict each other: a game ends in one way, "
+                "and they add up to over 100%. Lower one."
+            )
+
+
+def _shown(target: Target) -> str:
+    value = f"{100 * target.value:g}%" if target.metric.is_rate else f"{target.value:g}"
+    return target.typed.replace(str(target.value), value, 1) if not target.direction else target.typed

@@ -1,0 +1,63 @@
+"""Whether a wider range of a varied knob could reach a target that lies beyond every candidate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from simlab.engine.settings import Knob
+from simlab.engine.variant import Variant
+from simlab.inputs.configure import value_in
+from simlab.questions.tune.goals import Candidate
+from simlab.questions.tune.standing import Standing
+from simlab.questions.tune.targets import Target
+
+
+class RangeEnd(NamedTuple):
+    """A knob that the nearest candidate has at one end of the values that were tried."""
+
+    name: str
+    is_top: bool
+    further: str
+    """The values beyond, as one would type them; or nothing, if the knob goes no further."""
+
+
+def range_ends(
+    everyone: Standing, target: Target, nearest: Candidate, variants: Sequence[Variant], knobs: Sequence[str]
+) -> Iterator[RangeEnd]:
+    """A knob that had stopped making a difference before its end is left out."""
+    settings = {c: {name: value_in(variants[c.variants[0]], name) for name in knobs} for c in everyone.candidates}
+    for name, here in settings[nearest].items():
+        knob = variants[0].game.declared.get(name)
+        line = _along(name, nearest, settings)
+        if not isinstance(knob, Knob) or here not in line or min(line) < here < max(line):
+            continue
+        if here in (knob.low, knob.high) and (len(line) == 1 or here == (max if here == knob.high else min)(line)):
+            yield RangeEnd(name, here == knob.high, "")
+            continue
+        inward = sorted(line, key=lambda value: abs(value - here))
+        end, middle = (everyone.figure(target, line[value]) for value in (here, inward[len(inward) // 2]))
+        if end.low > middle.high or end.high < middle.low:
+            yield RangeEnd(name, here == max(line), _beyond(knob, here, inward[1], inward[-1]))
+
+
+def _beyond(knob: Knob, end: float, next_in: float, other_end: float) -> str:
+    """On from `end` in the steps that led to it, for twice the length of the range."""
+    step = end - next_in
+    first = np.clip(end + step, knob.low, knob.high)
+    last = np.clip(end + 2 * (end - other_end), knob.low, knob.high)
+    low, high = sorted([first, last])
+    if high - low < abs(step):
+        return f"{first:.10g}"
+    return f"{low:.10g}..{high:.10g}" + ("" if abs(step) == 1 else f":{abs(step):.10g}")
+
+
+def _along(name: str, start: Candidate, settings: Mapping[Candidate, Mapping[str, object]]) -> dict[float, Candidate]:
+    """The candidates that differ from `start` in this number alone, by its value."""
+    return {
+        value: candidate
+        for candidate, values in settings.items()
+        if isinstance(value := values[name], int | float) and {**values, name: 0} == {**settings[start], name: 0}
+    }
