@@ -29,6 +29,7 @@ from simlab.questions.fit.trials import FIRST_ROUND, Trials
 from simlab.questions.fit.ways import Way, ways_of
 from simlab.storage.files import write_atomically
 from simlab.storage.manifest import Question
+from simlab.text.words import counted
 
 MOST_GROUPS = 100
 _GAMES_A_GROUP, _GAMES_IN_ALL, _FEWEST_GAMES = 200_000, 500_000, 20_000
@@ -70,7 +71,7 @@ def fit(
     words += [*commands.pairs("--column", column or {}), *commands.choices(base), *size_options(games, seed, None)]
     command = commands.command("fit", base, *words)
     variants = _variants(setup, base, records, ways)
-    question = Question("fit", variants, seed, command, (), games, None, {"log": _digest(records)}, derived=True)
+    question = Question("fit", variants, seed, command, (), games, None, {"playtests": _digest(records)}, derived=True)
     with open_study(question, options, lambda journal: 0) as study:
         study.manifest["policy"] = best.name
         fits = [_fit(study, setup, record, ways) for record in records]
@@ -155,7 +156,8 @@ def _variants(setup: Setup, base: Variant, records: Sequence[Record], ways: Sequ
 def _digest(records: Sequence[Record]) -> str:
     """Stands for what the log says, however it was saved."""
     said = [(r.name, [sorted(variant.settings.items()) for variant in r.settings], r.counts.tolist()) for r in records]
-    return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
+    games = counted(sum(record.games for record in records), "game")
+    return f"{games} (checksum {hashlib.sha256(repr(said).encode()).hexdigest()[:10]})"
 
 
 def _fit(study: Study, setup: Setup, record: Record, ways: Sequence[Way]) -> Fitted:

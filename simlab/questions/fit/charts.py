@@ -14,7 +14,7 @@ from simlab.report.game_charts import win_scale
 from simlab.report.wording import Answer, sentence
 from simlab.text.words import counted, percent
 
-_MOST_GROUPS = 6
+_MOST_GROUPS, _MOST_SETTINGS = 6, 8
 
 
 def charts(result: Answer) -> Iterator[Chart]:
@@ -24,8 +24,8 @@ def charts(result: Answer) -> Iterator[Chart]:
         ways, settings = (result.tables[table][result.tables[table]["group"] == name] for table in ("ways", "settings"))
         yield _weights(name, ways)
         if len(settings) > 1:
-            settings = settings.nlargest(MOST_ROWS, "games")
-            yield _against_the_log(result, f"{name}, at each setting that it played", settings, settings["settings"])
+            settings = settings.nlargest(_MOST_SETTINGS, "games")
+            yield _against_the_log(result, f"{name}, at the settings it played most", settings, settings["about"])
 
 
 def _against_the_log(result: Answer, title: str, table: pd.DataFrame, labels: pd.Series) -> Chart:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from simlab.report.page import Example
 
 _LEAST_WEIGHT_SHOWN = 0.005
-_MOST_SETTINGS_SHOWN = 12
+_MOST_SETTINGS_SHOWN = 6
 _FAILURES = {
     "wins": "its win rate",
     "settings": "its wins by setting",
@@ -37,7 +37,7 @@ class Fit(Result):
     `log`, `columns` and `remarks`.
     """
 
-    _KINDS: ClassVar = {"fit": "Models of playtest groups"}
+    _KINDS: ClassVar = {"fit": "A fit"}
     _groups: Mapping[str, Policy] = {}
 
     def policy(self, name: str) -> str | Policy:
@@ -73,11 +73,11 @@ class Fit(Result):
 
     def _settings(self) -> Section:
         settings = self.tables["settings"]
-        settings = settings[settings["settings"] != ""]
+        settings = settings[settings["about"] != ""]
         shown = (
             settings.sort_values("games", ascending=False, kind="stable").groupby("group").head(_MOST_SETTINGS_SHOWN)
         )
-        rows = [[row["group"], row["settings"], *_figures(row)] for row in _records(shown.sort_index())]
+        rows = [[row["group"], row["about"], *_figures(row)] for row in _records(shown.sort_index())]
         notes = (
             [f"{len(settings) - len(shown)} settings that were played less are left out."]
             if len(shown) < len(settings)

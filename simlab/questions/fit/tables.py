@@ -15,7 +15,8 @@ from simlab.questions.fit.curves import DIAL
 from simlab.questions.fit.fitted import Fitted
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import rate_interval
-from simlab.text.words import show
+from simlab.text.labels import Labels
+from simlab.text.words import settings_text
 
 
 def of_fits(fits: Sequence[Fitted], base: Variant) -> dict[str, pd.DataFrame]:
@@ -80,18 +81,17 @@ def _settings(fitted: Fitted, base: Variant) -> Iterator[dict[str, Any]]:
     """Each is named by the settings that were given, and that are not the base's in all of the group's games."""
     played = fitted.record.settings
     names = [
-        name
-        for name in base.settings
-        if any(name in v.given and v.settings[name] != base.settings[name] for v in played)
+        name for name in base.settings if any(name in v.given and v.written(name) != base.written(name) for v in played)
     ]
     for place, variant in enumerate(played):
         games = fitted.record.counts[place, GAMES]
-        parts = [f"{name}={show(variant.settings[name])}" for name in names]
+        values = {name: variant.written(name) if name in variant.tables else variant.settings[name] for name in names}
         if variant.cards and variant.cards_label != base.cards_label:
-            parts.append(f"cards={variant.cards.name}")
+            values["cards"] = variant.cards.name
+        about = Labels(base.game.labels).choices(values, values) or ("the usual game" if len(played) > 1 else "")
         modelled = fitted.over_models(fitted.curves.win_rate[:, :, place])
         figures = _against(round(float(games[WON]), 6), round(float(games.sum())), modelled)
-        yield {"group": fitted.record.name, "settings": ", ".join(parts), **figures}
+        yield {"group": fitted.record.name, "settings": settings_text(values, values), "about": about, **figures}
 
 
 def of_log(log: Log, game: Game) -> dict[str, pd.DataFrame]:
