@@ -78,6 +78,13 @@ def test_a_function_from_a_module_that_the_workers_lack(client):
     assert summary.equals(simlab.run(PIG, games=500, policy=timid).summary)
 
 
+def test_a_fit_and_its_group_travel(client):
+    there, here = (simlab.fit(PIG, group={"kids": "40%"}, games=1000, scheduler=each) for each in (client, None))
+    assert there.to_json() == here.to_json()
+    asked = {"games": 500, "policy": here.policy("kids")}
+    assert simlab.run(PIG, **asked, scheduler=client).to_json() == simlab.run(PIG, **asked).to_json()
+
+
 def timid(turn):
     return int(turn.view.at_stake > 0)
 
