@@ -37,6 +37,11 @@ GAME = Game(
     default_policy="skilled",
     memory=Plan,
     scratch=Beam,
+    weaknesses={
+        "nobody knows to raise the barrier": {"without": "barrier"},
+        "nobody thinks of searching the deck": {"without": "search"},
+        "nobody draws tiles blind": {"without": "draw"},
+    },
     mistake=mistake,
     reshuffle=rules.reshuffle,
     imagine=rules.reshuffle,

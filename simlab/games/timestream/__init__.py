@@ -56,6 +56,11 @@ GAME = Game(
     measure=measure,
     absent={"destroyed_in": 0},
     labels=LABELS,
+    weaknesses={
+        "nobody knows to repair the machine": {"without": "repair"},
+        "nobody shares Resources": {"without": "exchange+cache"},
+        "nobody researches": {"without": "research"},
+    },
     cards=CARDS,
     cards_met=cards_met,
     prepare=prepare,
