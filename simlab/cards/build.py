@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from simlab.cards.findings import Findings
+from simlab.cards.findings import Findings, in_words
 from simlab.cards.model import CardSpec, Column, Problem, Problems, Row, Tables
 from simlab.cards.rows import UNREAD
 
@@ -17,6 +17,7 @@ def build_deck(spec: CardSpec, tables: Tables, sources: Mapping[str, str], findi
         problems += [problem for problem in _whatever_the_cells_hold(spec, tables) if _place(problem) not in unread]
     else:
         deck = spec.build(tables, problems)
+    findings.warnings += in_words(problems.notes)
     for problem in problems:
         where = problem.where
         findings.problems.append(

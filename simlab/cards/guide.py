@@ -1,6 +1,7 @@
 """The guide that goes out with exported cards. Its last rows are for simlab to read back."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from simlab.cards.cells import allowed_values, cell_text
 from simlab.cards.model import CardSet, CardSpec, Column
@@ -8,8 +9,11 @@ from simlab.cards.sheet import Sheet
 from simlab.cards.standins import Origin, fingerprint, origin_in
 from simlab.errors import SimlabError, fold
 
-FORMAT = 1
-"""Raise it only if an older simlab would misread the files. Files of every earlier format, or of none, must load."""
+FORMAT = 2
+"""Format 2 adds the columns whose `since` is 2. A game that has none is still written in format 1.
+
+Raise it only if an older simlab would misread the files. Files of every earlier format, or of none, must load.
+"""
 
 HEADER = ("topic", "item", "meaning", "holds", "if empty")
 Origins = dict[tuple[str, str], Origin]
@@ -24,7 +28,8 @@ _HOW_TO = {
     "editing": "Each table has a card a row. Change, add and delete rows. Columns may be in any order, and you may add "
     "your own, such as notes. Letter case and stray spaces don't matter.",
     "leaving a table out": "Delete its sheet or file, and simlab uses its stand-in table in place of it.",
-    "checking": "simlab cards check GAME PATH lists every problem, with its row, column and fix.",
+    "checking": "simlab cards check GAME PATH lists every problem, with its row, column and fix. With --meanings it "
+    "also says back what each text on a card was taken to mean.",
     "playing": "Give --cards PATH to any command, as in: simlab run GAME --cards PATH",
 }
 
@@ -47,7 +52,8 @@ def guide_rows(spec: CardSpec, cards: CardSet) -> Iterator[tuple[str, ...]]:
     for word, meaning in spec.glossary.items():
         yield "words", word, meaning
     yield "about", "", _ABOUT
-    yield _FORMAT_ROW, str(FORMAT), "The version of this layout."
+    version = max(column.since for table in spec.tables for column in table.columns)
+    yield _FORMAT_ROW, str(version), "The version of this layout."
     for name, rows in cards.tables.items():
         yield _ORIGIN_ROW, name, origin_in(cards, name).value, fingerprint(rows)
 
@@ -59,8 +65,14 @@ def _if_empty(column: Column) -> str:
     return f"means {text}" if text else "may be empty"
 
 
-def read_guide(sheet: Sheet) -> Origins | None:
-    """Whose each table was when it was exported, or None if this is no guide of simlab's."""
+class Guide(NamedTuple):
+    origins: Origins
+    """Whose each table was when it was exported."""
+    version: int | None
+
+
+def read_guide(sheet: Sheet) -> Guide | None:
+    """What a guide says of its cards, or None if this is no guide of simlab's."""
     rows = [[fold(text) for _, text in sorted(line.cells.items())] for line in sheet.lines]
     versions = [row[1] for row in rows if row[0] == fold(_FORMAT_ROW) and len(row) > 1]
     for version in versions:
@@ -71,4 +83,5 @@ def read_guide(sheet: Sheet) -> Origins | None:
             )
     words = {fold(origin): origin for origin in Origin}
     marked = [row for row in rows if row[0] == fold(_ORIGIN_ROW) and len(row) > 3 and row[2] in words]
-    return {(row[1], row[3]): words[row[2]] for row in marked} if versions or marked else None
+    origins = {(row[1], row[3]): words[row[2]] for row in marked}
+    return Guide(origins, int(float(versions[0])) if versions else None) if versions or marked else None

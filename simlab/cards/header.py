@@ -64,10 +64,11 @@ def header_score(table: TableSpec, sheet: Sheet) -> tuple[int, int] | None:
     headings = headings_of(table)
     found = max((columns_named(headings, line) for line in lines), key=len, default=set[str]())
     needed = {column.name for column in table.columns if column.default is None}
-    has_needed, has_most = needed <= found, 2 * len(found) > len(table.columns)
+    usual = sum(column.since == 1 or column.name in found for column in table.columns)
+    has_needed, has_most = needed <= found, 2 * len(found) > usual
     if len(found) < min(2, len(table.columns)) or not (has_needed or has_most):
         return None
-    return len(found), len(found) - len(table.columns)
+    return len(found), len(found) - usual
 
 
 def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Findings) -> dict[str, int]:
@@ -111,7 +112,8 @@ def find_columns(table: TableSpec, sheet: Sheet, header: Line, findings: Finding
             guess = nearest(column.name, others.values())
             fix = f"Rename {quoted(guess)} if that is it, or else add it" if guess else "Add it"
             findings.problems.add(here, column.name, f"The column is missing. {fix}. The guide says: {column.help}")
-    if absent := [column for column in table.columns if column.name not in places and column.default is not None]:
+    optional = [column for column in table.columns if column.default is not None and column.since == 1]
+    if absent := [column for column in optional if column.name not in places]:
         listed = ", ".join(f"{column.name} ({cell_text(column, column.default) or 'empty'})" for column in absent)
         findings.warn(sheet.source, f"Columns that are missing, and what every card gets for them: {listed}.")
     if others:

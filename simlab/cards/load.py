@@ -11,7 +11,8 @@ from simlab.cards.build import build_deck
 from simlab.cards.cells import cell_text
 from simlab.cards.delimited import read_delimited
 from simlab.cards.findings import Findings, in_words, listing
-from simlab.cards.model import CardSet, CardSpec, Row, TableSpec
+from simlab.cards.formats import read_in_format, without_unplayable
+from simlab.cards.model import CardSet, CardSpec, Row, Tables, TableSpec
 from simlab.cards.rows import read_row, read_rows, within_row_limit
 from simlab.cards.sources import find_tables, header_names
 from simlab.cards.standins import Origin, fingerprint, origin_by_content
@@ -109,10 +110,10 @@ def _from_path(spec: CardSpec, name: str) -> Reading:
     for table in spec.tables:
         if table.name in found.sheets:
             sheet = found.sheets[table.name]
-            tables[table.name] = read_rows(table, sheet, findings) if sheet else None
+            tables[table.name] = read_in_format(table, sheet, findings, found.version) if sheet else None
             sources[table.name] = sheet.source if sheet else name
     name = printable(os.path.join(os.curdir, name) if is_named(spec, name) else name)
-    reading = _assemble(spec, name, tables, sources, findings)
+    reading = _assemble(spec, name, tables, sources, findings, lenient=found.version is None)
     if reading.cards is None:
         return reading
     origins = dict.fromkeys(reading.cards.tables, Origin.STANDIN)
@@ -161,14 +162,16 @@ def _assemble(
     sources: Mapping[str, str],
     findings: Findings,
     base: str = "",
+    lenient: bool = False,
 ) -> Reading:
-    """A set from the tables `given`, with the rest from the named set `base`."""
+    """A set from the tables `given`, with the rest from the named set `base`. `lenient` is for files with no guide."""
     base = base or next(iter(spec.sets))
     read = {t.name: given[t.name] if t.name in given else _shipped(spec, base, t, findings) for t in spec.tables}
-    tables = {table: rows for table, rows in read.items() if rows is not None}
+    tables: Tables = {table: rows for table, rows in read.items() if rows is not None}
     borrowed = {table.name: _standin_source(table) for table in spec.tables if table.name not in given}
     deck = None
     if len(tables) == len(read):
+        tables = without_unplayable(spec, tables, findings) if lenient else tables
         deck = build_deck(spec, tables, {**borrowed, **sources}, findings)
     else:
         findings.warn(name, "The game's own checks, as of symbols and effects, follow once every table can be read.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +29,8 @@ class Column:
     """What an empty cell means. With None, a cell must not be empty."""
     listed: bool = False
     """Whether the text is a list, so that a line break in a cell reads as a comma. Elsewhere it reads as a space."""
+    since: int = 1
+    """The card format that added it, if that is not the first. It then holds text, and may be empty or left out."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,16 @@ class Row:
     """The file or sheet that it came from."""
     number: int = 0
     """Its row there, as a spreadsheet counts."""
+    later: frozenset[str] = frozenset()
+    """The columns that the first card format lacked."""
 
     def __getitem__(self, column: str) -> Any:
         return self.cells[column]
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """What the card says. A later column counts only if it is filled, so an old set stays the same set."""
+        return {name: cell for name, cell in self.cells.items() if cell != "" or name not in self.later}
 
 
 Tables = Mapping[str, Sequence[Row]]
@@ -102,8 +111,16 @@ class Problem:
 class Problems(list[Problem]):
     """Everything that is wrong with a set, so that a designer sees it all at once."""
 
+    def __init__(self, problems: Iterable[Problem] = ()) -> None:
+        super().__init__(problems)
+        self.notes: list[Problem] = []
+
     def add(self, where: Row | str, column: str, message: str) -> None:
         self.append(Problem(where, column, message))
+
+    def note(self, where: Row | str, column: str, message: str) -> None:
+        """For a cell that can be played, and may not be played as it was meant. It is told on every run."""
+        self.notes.append(Problem(where, column, message))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +140,8 @@ class CardSpec:
     """Makes the tables of `random:SEED`: for each, rows of cells by column. A table left out is the default set's."""
     glossary: Mapping[str, str] = field(default_factory=dict)
     """The words that cells may use, such as effects, and their meanings."""
+    meaning: Callable[[Any, Row, str], str | None] | None = None
+    """meaning(deck, row, column) says back what a filled cell was taken to mean, or gives None if that is plain."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,5 +169,5 @@ class CardSet:
     @cached_property
     def digest(self) -> str:
         """Stands for what the cards say, however they were saved."""
-        content = {name: [row.cells for row in rows] for name, rows in self.tables.items()}
+        content = {name: [row.content for row in rows] for name, rows in self.tables.items()}
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]

@@ -55,7 +55,7 @@ def within_row_limit(table: TableSpec, source: str, count: int, findings: Findin
 def read_row(table: TableSpec, texts: Mapping[str, object], source: str, number: int, findings: Findings) -> Row:
     """A card from the text of its cells."""
     cells = dict.fromkeys((column.name for column in table.columns), UNREAD)
-    row = Row(table.name, cells, source, number)
+    row = Row(table.name, cells, source, number, frozenset(c.name for c in table.columns if c.since > 1))
     for column in table.columns:
         if isinstance(text := texts.get(column.name, ""), str):
             try:

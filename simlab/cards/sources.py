@@ -39,6 +39,8 @@ class Found:
     sheets: dict[str, Sheet | None] = field(default_factory=dict)
     """By table. None stands for one that is there and can't be read."""
     origins: guide.Origins = field(default_factory=dict)
+    version: int | None = None
+    """The format that the guide names."""
 
 
 class _Guess(NamedTuple):
@@ -75,8 +77,9 @@ def find_tables(spec: CardSpec, path: Path, findings: Findings) -> Found:
             if chosen.setdefault(name, part) is not part:
                 both = f"{quoted(chosen[name].shown)} and {quoted(part.shown)} are both the table {name}"
                 findings.problems.add(str(path), "", f"{both}. Take one away.")
-        elif table_named(part.name, [guide.guide_name(spec)]) and (origins := _origins(part)) is not None:
-            found.origins |= origins
+        elif table_named(part.name, [guide.guide_name(spec)]) and (read := _guide(part)) is not None:
+            found.origins |= read.origins
+            found.version = read.version
         else:
             others.append(part)
     found.sheets = {name: _read(part, findings) for name, part in chosen.items()}
@@ -136,7 +139,7 @@ def _read(part: Part, findings: Findings) -> Sheet | None:
         return None
 
 
-def _origins(part: Part) -> guide.Origins | None:
+def _guide(part: Part) -> guide.Guide | None:
     sheet = _read(part, Findings())
     return guide.read_guide(sheet) if sheet else None
 

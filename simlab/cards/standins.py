@@ -39,5 +39,5 @@ def fingerprint(rows: Sequence[Row]) -> str:
 
 def _content(rows: Sequence[Row]) -> list[str]:
     """The cards, whatever their order and letter case."""
-    cards = ({name: fold(str(cell)) for name, cell in row.cells.items()} for row in rows)
+    cards = ({name: fold(str(cell)) for name, cell in row.content.items()} for row in rows)
     return sorted(json.dumps(card, sort_keys=True) for card in cards)

@@ -28,14 +28,15 @@ def export(game: str, path: str, source: str | None) -> None:
 @cards.command()
 @click.argument("game")
 @click.argument("path")
-def check(game: str, path: str) -> None:
+@click.option("--meanings", is_flag=True, help="Also say back what each text on a card was taken to mean.")
+def check(game: str, path: str, meanings: bool) -> None:
     """List every problem in a card set.
 
     PATH is an .xlsx workbook, a folder of CSV files, or one table's CSV file. Problems exit with 2; warnings don't.
     """
     from simlab.interactive.cardsets import check_cards
 
-    found = check_cards(game, path)
+    found = check_cards(game, path, meanings=meanings)
     if not found.ok:
         raise SimlabError(str(found))
     click.echo(str(found))

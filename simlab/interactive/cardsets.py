@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
 from simlab.cards import export
+from simlab.cards.edits import title_of
 from simlab.cards.findings import listing
 from simlab.cards.load import load_cards, read_cards
 from simlab.cards.model import CardSet, CardSpec
@@ -33,6 +36,14 @@ class Share(NamedTuple):
     deals: int
 
 
+class Meaning(NamedTuple):
+    table: str
+    card: str
+    column: str
+    text: str
+    meaning: str
+
+
 @dataclass(frozen=True, repr=False)
 class CardCheck:
     """What `check_cards` found. Printing it gives all of that in words."""
@@ -46,6 +57,8 @@ class CardCheck:
     """How many rows each table has, if there are no problems."""
     unsolvable: Share | None = None
     """The deals that no play can win, at the default settings, if the game can tell."""
+    meanings: list[Meaning] = field(default_factory=list)
+    """What each text on a card was taken to mean, if that was asked for."""
 
     @property
     def ok(self) -> bool:
@@ -62,6 +75,8 @@ class CardCheck:
                 f"Deals that can't be solved, however well they are played: {share.rate:.2%} "
                 f"(95% interval {share.lo:.2%} to {share.hi:.2%}; {share.deals:,} deals at the default settings)."
             )
+        for (table, card), meanings in groupby(self.meanings, lambda meaning: meaning[:2]):
+            lines += [f"{card} ({table})", *(f"  {m.column}: {m.text}\n    {m.meaning}" for m in meanings)]
         return "\n".join(lines + [f"Warning: {warning}" for warning in self.warnings])
 
 
@@ -74,10 +89,11 @@ def export_cards(game: GameChoice, path: Place, cards: Place | None = None) -> P
     return export.export_cards(spec, cards if isinstance(cards, CardSet) else load_cards(spec, cards), path)
 
 
-def check_cards(game: GameChoice, path: Place) -> CardCheck:
+def check_cards(game: GameChoice, path: Place, *, meanings: bool = False) -> CardCheck:
     """Find all the problems in a card set, and what else its designer would want to know.
 
-    Problems are returned and not raised, unless there is nothing at `path` that can be read.
+    Problems are returned and not raised, unless there is nothing at `path` that can be read. With `meanings`, the
+    result also says back what each text on a card was taken to mean.
     """
     found = find_game(game)
     spec = _spec(found)
@@ -98,7 +114,16 @@ def check_cards(game: GameChoice, path: Place) -> CardCheck:
     else:
         unsolvable = _unsolvable(variant) if "solvable" in found.measures else None
     rows = {table: len(rows) for table, rows in cards.tables.items()}
-    return CardCheck(cards.label, [], list(map(printable, warnings)), rows, unsolvable)
+    said = list(_meanings(spec, cards)) if meanings else []
+    return CardCheck(cards.label, [], list(map(printable, warnings)), rows, unsolvable, said)
+
+
+def _meanings(spec: CardSpec, cards: CardSet) -> Iterator[Meaning]:
+    for table in spec.tables:
+        for row, column in product(cards.tables[table.name], table.columns):
+            text = row[column.name]
+            if text and spec.meaning and (meaning := spec.meaning(cards.deck, row, column.name)):
+                yield Meaning(table.name, title_of(table, row), column.name, str(text), meaning)
 
 
 def _spec(game: Game) -> CardSpec:

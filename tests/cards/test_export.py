@@ -81,7 +81,7 @@ def test_a_folder_in_format_1_loads():
 
 def test_a_later_format_is_refused(tmp_path):
     export_cards(TOY, load_cards(TOY), tmp_path)
-    edit(tmp_path / "guide.csv", "simlab format,1", "simlab format,2")
+    edit(tmp_path / "guide.csv", "simlab format,1", "simlab format,3")
     with pytest.raises(SimlabError, match="Update simlab"):
         load_cards(TOY, tmp_path)
 

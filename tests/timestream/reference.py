@@ -118,7 +118,7 @@ class Reference(Effects):
     # Phase 1
 
     def travel_phase(self):
-        for player in self.order:
+        for player in self.turn_order():
             choice = yield from self.exchange_and_choose(player, "travel", self.journeys)
             if choice.verb == "travel":
                 yield from self.act(player, choice)

@@ -241,14 +241,14 @@ def read_resource(cell):
         return None
     match parts[0]:
         case Offer(Step("discard", 1), reward):
-            return replace(use, effect=in_order([reward, *parts[1:]]), cards=1)
+            parts[0] = reward
         case Offer(Step("discard", times), reward):
-            return replace(use, effect=in_order([Step("discard", times - 1), reward, *parts[1:]]), cards=times)
+            parts[0] = in_order([Step("discard", times - 1), reward])
         case Offer(Step("discard all")) as offer:
             return replace(use, effect=in_order([offer.accepted, *parts[1:]]), cards=1)
         case Offer() as offer:
             parts[0] = offer.accepted
-    return replace(use, effect=in_order(parts), cards=1 + cards_needed(parts[0]))
+    return replace(use, effect=in_order(parts), cards=1 + cards_needed(in_order(parts)))
 
 
 def read_ability(cell):
@@ -270,7 +270,7 @@ def read_ability(cell):
             parts[0] = parts[0].accepted
         elif untimed:
             use = replace(use, takes_action=True)
-        usable = replace(use, effect=in_order(parts), cards=cards_needed(parts[0]))
+        usable = replace(use, effect=in_order(parts), cards=cards_needed(in_order(parts)))
     return Ability(tuple(rules), tuple(triggers), usable)
 
 

@@ -161,11 +161,17 @@ def is_personal(effect):
 
 def cards_needed(effect):
     """The cards that the effect begins by discarding."""
-    match effect:
-        case Step("discard", times):
-            return times
-        case Step("discard all"):
-            return 1
-        case Sequence((first, *_)):
-            return cards_needed(first)
-    return 0
+    cards = 0
+    for part in one_by_one(effect):
+        match part:
+            case Step("discard", times):
+                cards += times
+            case Step("discard all"):
+                return max(cards, 1)
+            case _:
+                break
+    return cards
+
+
+def one_by_one(effect):
+    return [inner for part in effect.parts for inner in one_by_one(part)] if isinstance(effect, Sequence) else [effect]

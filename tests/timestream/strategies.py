@@ -1,5 +1,6 @@
 """Settings and card sets to try: ordinary ones, and odd ones right up to the stated limits."""
 
+import functools
 import random
 
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from simlab.cards.load import cards_from, load_cards
 from simlab.games.timestream import GAME
 from tests.timestream.reference_cards import ERAS
+from tests.timestream.text_strategies import with_texts
 
 DEEDS = "gather research rest cache repair intervene protect sacrifice travel exchange rotate tests history drift"
 BARS = [f"bar {deed}" for deed in DEEDS.split()]
@@ -86,16 +88,20 @@ def odd_tables(seed, full=False, symbols=None):
     }
 
 
+@functools.lru_cache(maxsize=4)
 def card_set(name):
-    """`standin`, `random:SEED`, `odd:SEED` or `full:SEED`."""
+    """`standin`, `random:SEED`, `odd:SEED`, `full:SEED`, or `texts:SEED` for an odd set with texts on its cards."""
     kind, _, seed = name.partition(":")
+    if kind == "texts":
+        return cards_from(GAME.cards, name, with_texts(odd_tables(int(seed)), int(seed)))
     if kind in ("odd", "full"):
         return cards_from(GAME.cards, name, odd_tables(int(seed), full=kind == "full"))
     return load_cards(GAME.cards, name)
 
 
+KINDS = ["texts:{}", "odd:{}", "standin", "random:{}", "full:{}", "texts:{}"]
 seeds = st.integers(0, 2**32)
-card_names = st.builds(str.format, st.sampled_from(["odd:{}", "standin", "random:{}", "full:{}", "odd:{}"]), seeds)
+card_names = st.builds(str.format, st.sampled_from(KINDS), seeds)
 
 
 @st.composite

@@ -10,13 +10,11 @@ from simlab.cards.load import cards_from
 from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.games.timestream import GAME
-from simlab.games.timestream.cells import read_steps, read_twists
-from simlab.games.timestream.state import MOST_STEPS, Bar, Effect, Twist
 from simlab.inputs.configure import configure
 from simlab.kit import Outcome, SimlabError
-from tests.timestream.reference_cards import standin_tables, steps_in
+from tests.timestream.reference_cards import standin_tables
 from tests.timestream.scenario import tables_for
-from tests.timestream.strategies import BARS, EFFECTS, card_set, seeds, setups
+from tests.timestream.strategies import card_set, seeds, setups
 
 
 def plain_tables():
@@ -53,12 +51,13 @@ def edited(*edits):
         ("events", "lunar_effect", "draw 1.5", "from 1 to 15"),
         ("events", "lunar_effect", "draw damage", "commas between"),
         ("events", "lunar_effect", "draw 8, heal 8", "16 steps"),
-        ("events", "lunar_effect", "rush", "Unknown Event effect 'rush'"),
+        ("events", "lunar_effect", "rush", "Only a Paradox or an ability"),
         ("events", "lunar_fail", "damage", "no Test to fail"),
         ("events", "lunar_test", "mihgt", "Did you mean 'might'?"),
-        ("paradoxes", "effect", "draw", "Unknown Paradox effect 'draw'"),
-        ("paradoxes", "effect", "harm 2", "once at most"),
-        ("paradoxes", "effect", "harm, harm", "Remove the repeat"),
+        ("paradoxes", "effect", "harm 8, harm 8", "harm 16"),
+        ("resources", "assets", "might might wits wits wits", "4 or fewer"),
+        ("resources", "effect", "explode", "Unknown effect 'explode'"),
+        ("characters", "ability", "hand limit 7", "from 1 to 6"),
         ("characters", "name", "bo", "also called"),
         ("characters", "name", "Random", "Rename it"),
         ("characters", "injured", "wit", "Did you mean 'wits'?"),
@@ -111,39 +110,6 @@ def test_the_standin_set_has_all_that_the_game_calls_for():
     assert min(map(len, deck.tiles)) >= 12 and set(map(len, deck.ends)) == {3}
     assert len(deck.apocalypses) >= 4 and "The Hungry Monster" in deck.pairs
     assert len(deck.characters) == len(standin_tables()["characters"]) >= 4
-
-
-def code_of(step):
-    verb, *deed = step.upper().split()
-    return Effect.BAR + Bar[deed[0]] if deed else Effect[verb]
-
-
-phrases = st.sampled_from([*BARS, "nothing"]) | st.builds("{} {}".format, st.sampled_from(EFFECTS), st.integers(1, 3))
-
-
-@settings(max_examples=150)
-@given(
-    st.lists(phrases, max_size=5), st.sampled_from([",", " ; ", ",  "]), st.sampled_from([str, str.upper, str.title])
-)
-def test_effects_are_read_as_the_reference_reads_them(parts, between, case):
-    cell = case(between.join(parts))
-    assert read_steps(cell) == tuple(map(code_of, steps_in(cell)))
-
-
-scraps = st.sampled_from([*EFFECTS, *BARS, "bar", "rush", "and", "none", *" ,;._-\n0123456789²٣"]) | st.text(max_size=3)
-
-
-@settings(max_examples=600)
-@given(st.lists(scraps, max_size=8), st.sampled_from(["", " "]))
-def test_any_text_is_read_or_refused(parts, between):
-    def safe_steps(steps):
-        return len(steps) <= MOST_STEPS and all(Effect.DONE < step <= Effect.BAR + max(Bar) for step in steps)
-
-    for read, is_safe in ((read_steps, safe_steps), (read_twists, lambda bits: 0 <= bits < (2 << max(Twist)))):
-        try:
-            assert is_safe(read(between.join(parts)))
-        except SimlabError as refusal:
-            assert str(refusal).endswith((".", "?"))
 
 
 @functools.cache

@@ -15,6 +15,7 @@ from tests.timestream.reference import Reference, play_random
 from tests.timestream.reference_cards import Box
 from tests.timestream.reference_solvable import solvable
 from tests.timestream.strategies import SYMBOLS, card_set, odd_tables, seeds, setups
+from tests.timestream.text_strategies import with_texts
 from tests.timestream.twin import Chance, Twin, reference_settings
 
 URGE = Counter(intervene=6, sacrifice=3, gather=3, cache=3, protect=2, repair=2)
@@ -70,7 +71,8 @@ def test_they_agree_in_games_where_everything_happens():
         rulings = {s.name: chance.choice(s.options) for s in GAME.settings if s.kind == "ruling"}
         given = {"players": 4, "starting_resources": 3, "machine_health": 1 + seed % 4}
         given |= {"max_rounds": 8, **rulings}
-        cards = cards_from(GAME.cards, "lively", odd_tables(seed, symbols=SYMBOLS[: 3 + seed % 3]))
+        tables = odd_tables(seed, symbols=SYMBOLS[: 3 + seed % 3])
+        cards = cards_from(GAME.cards, "lively", with_texts(tables, seed) if seed % 6 == 0 else tables)
         game, told = play_both(configure(GAME, given, "random", cards), seed, 0)
         causes.add(Cause[game.cause.upper()])
         news |= {(deed, kind) for deed, kinds in told for kind in kinds}

@@ -17,6 +17,8 @@ from tests.timestream.twin import Twin, view_fields
 
 TILES = [[ROW * era + column for column in range(5)] for era in range(ERAS)]
 BOOKKEEPING = {"winners", "phase", "turns_begun", "exchanges", "receiver", "event_era", "event_failed", "event_step"}
+BOOKKEEPING |= set("you text depth group_left group_from actor action unpaid owed repeats repeating".split())
+BOOKKEEPING |= {"opening", "past_events", "worn"}
 
 
 def positions(cards, games):

@@ -130,7 +130,9 @@ def test_every_move_and_every_happening_gets_its_sentence():
     moves, happenings = set(), set()
     given = {"players": 4, "starting_resources": 3, "machine_health": 6, "unsupported_end": "apocalyptic"}
     for seed in range(12):
-        for before, move, after in steps_of(card_set(f"odd:{seed}"), given | {"max_rounds": 10}, 3):
+        for before, move, after in steps_of(
+            card_set(f"{'odd' if seed % 2 else 'texts'}:{seed}"), given | {"max_rounds": 10}, 3
+        ):
             lines = GAME.narrate(before, move, after)
             assert len(lines) >= max(1, sum(event[0] != Event.DRIFTED for event in after.events))
             assert all(line.endswith(".") for line in lines)

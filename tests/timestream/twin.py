@@ -3,6 +3,7 @@
 import functools
 from collections import Counter
 from dataclasses import fields
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from simlab.engine.streams import game_key, streams_in
 from simlab.games.timestream import moves
 from simlab.games.timestream.moves import NO_CARD, Move
 from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
-from simlab.games.timestream.state import HAND_SLOTS, LANE, NONE, STACK, Bar, Cause, Hidden, Stage, Twist
+from simlab.games.timestream.state import HAND_SLOTS, LANE, NONE, NUMBERS, STACK, Bar, Cause, Hidden, Stage, Twist
 from simlab.kit import Outcome, Stream, below, mix
 from tests.timestream.reference import Reference
 from tests.timestream.reference_cards import ERAS, Box
@@ -26,6 +27,7 @@ COUNTS = (
     "rounds_exposed",
     "exposed_repairs",
     "destroyed_in",
+    "paradoxes_drawn",
 )
 
 
@@ -78,7 +80,9 @@ def move_number(game, choice):
         taken = slots_of(choice.other).index(choice.taken) if choice.taken else NO_CARD
         return moves.exchange(choice.other.seat, given, taken)
     if choice.verb == "cache":
-        return moves.cache(choice.other.seat, hand.index(choice.card))
+        return moves.cache(choice.other.seat, hand.index(choice.card) if choice.card else 0)
+    if choice.verb == "choose":
+        return first + choice.number
     if choice.pose:
         return first + 2 * choice.pose[0] + choice.pose[1]
     if choice.place:
@@ -115,7 +119,9 @@ def stream_fields(game):
             game, lambda t: mask(game.box, t.top.blacks), lambda end: mask(game.box, end.card.blacks)
         ),
         "protection": along_stream(game, lambda tile: mask(game.box, blacks_of(tile.protecting))),
-        "intervention": along_stream(game, lambda tile: mask(game.box, blacks_of(tile.intervening))),
+        "intervention": along_stream(game, lambda tile: mask(game.box, frozenset(tile.intervention))),
+        "protected": where(along_stream(game, lambda tile: tile.protecting)),
+        "intervened": where(along_stream(game, lambda tile: tile.intervening or tile.intervention)),
         "blacks": along_stream(game, lambda tile: mask(game.box, tile.blacks)),
         "reds": along_stream(game, lambda tile: mask(game.box, tile.reds) if tile.seen else 0),
         "known": where(along_stream(game, lambda tile: tile.seen)),
@@ -127,6 +133,12 @@ def stream_fields(game):
         "stack": [bits(card.number for card in game.stacks[era]) for era in ERAS],
         "under": under,
     }
+
+
+def numbers_of(game, player):
+    costs = [game.cost(player, bar.name.lower()) for bar in Bar if bar <= Bar.TRAVEL]
+    repeats = [game.number(player, f"{bar.name.lower()} repeats") for bar in Bar if bar < Bar.TRAVEL]
+    return [*(game.number(player, name) for name in ("hand limit", "actions", "events")), *costs, *repeats]
 
 
 def seat_fields(game):
@@ -141,7 +153,12 @@ def seat_fields(game):
         "injured": each(lambda player: player.injured),
         "held": each(lambda player: len(player.hand)),
         "hand": each(lambda player: padded(sorted(map(card_number, player.hand)), HAND_SLOTS), [0] * HAND_SLOTS),
-        "barred": each(lambda player: bits(Bar[deed.upper()] for deed in player.bars)),
+        "barred": each(lambda player: bits(Bar[deed.upper()] for deed in player.barred)),
+        "lasting_bars": each(lambda player: bits(Bar[deed.upper()] for deed in player.lasting_bars)),
+        "numbers": each(lambda player: numbers_of(game, player), [0] * NUMBERS),
+        **{name: each(attrgetter(name)) for name in ("skips", "actions_due", "events_due", "extras")},
+        "skipping": bits(player.seat for player in game.players if player.skipping),
+        "ability_used": bits(player.seat for player in game.players if player.ability_used),
         "erased": bits(player.seat for player in game.players if player.erased),
         "aside": bits(player.seat for player in game.players if player.aside),
     }
@@ -168,6 +185,7 @@ def turn_fields(game):
         "stage": Stage[game.question.topic.upper()],
         "order": padded([player.seat for player in game.order], 4),
         "event": game.box.events.index(game.event) if game.event else NONE,
+        "offered": bits(choice.number for choice in game.question.choices if choice.verb == "choose"),
     }
 
 
@@ -234,13 +252,12 @@ class Twin:
         assert row["cause"] == Cause[game.cause.upper()]
         assert row["winners"] == bits(player.seat for player in game.winners)
         assert (row["length"], row["decisions"]) == (game.round, len(self.played))
-        used = Counter(self.played)
+        used = Counter("resource" if verb == "use" else verb for verb in self.played)
         expected = {f"used_{action}": used[action] for action in self.table.variant.game.actions}
         expected |= {name: game.counts[name] for name in COUNTS} | {
             "reds_missing": game.missing.total(),
             "tiles_seen": sum(along_stream(game, lambda tile: tile.seen)),
             "tiles_altered": sum(along_stream(game, lambda tile: tile.altered)),
-            "paradoxes_drawn": len(game.paradoxes),
             "health_left": game.health,
             "all_won": len(game.winners) == len(game.players),
         }

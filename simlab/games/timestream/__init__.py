@@ -39,10 +39,12 @@ GAME = Game(
     step=step,
     max_decisions=1_000_000,
     policies=[
-        Policy("casual", casual, "A first game: gathers, and intervenes where a needed red was seen.", cost=0.5),
-        Policy("skilled", skilled, "Weighs cascades, Ends, hands and the machine's health, with no search."),
-        Policy("expert", expert, "Tries moves out by playing on in imagined worlds.", cost=300),
-        Policy("oracle", expert, "The expert, with every tile's reds known.", cost=250, peek=peek),
+        Policy(
+            "casual", casual, "A first game: gathers, and intervenes where a needed red was seen.", cost=0.5, version=2
+        ),
+        Policy("skilled", skilled, "Weighs cascades, Ends, hands and the machine's health, with no search.", version=2),
+        Policy("expert", expert, "Tries moves out by playing on in imagined worlds.", cost=300, version=2),
+        Policy("oracle", expert, "The expert, with every tile's reds known.", cost=250, peek=peek, version=2),
     ],
     default_policy="skilled",
     memory=Memory,

@@ -5,8 +5,9 @@ from functools import reduce
 from itertools import chain, product
 from operator import or_
 
-from simlab.games.timestream.deck import ERA_TITLES, Deck, mask_of
-from simlab.games.timestream.state import END_COLUMN, MOST_PLAYERS
+from simlab.games.timestream.deck import Character, Deck, mask_of
+from simlab.games.timestream.grammar.tree import Test, is_met
+from simlab.games.timestream.state import END_COLUMN, ERA_TITLES, MOST_PLAYERS
 
 _APOCALYPSE_REDS = 5
 
@@ -32,8 +33,6 @@ def _symbols(deck: Deck) -> Iterator[str]:
     elsewhere |= union(mask_of(card.reds + card.epithet_reds) for card in deck.apocalypses)
     for name in deck.names_in(~(printed | red | supplied | elsewhere)):
         yield f"No card shows the symbol {name}."
-    if deck.repeats:
-        yield f"A symbol shown twice on a tile, End or Resource counts once. That is so on: {_listed(deck.repeats)}."
 
 
 def _most_reds(deck: Deck, symbol: int) -> int:
@@ -60,13 +59,17 @@ def _eras(deck: Deck) -> Iterator[str]:
             yield f"The {title} era has no Resource cards, so there is nothing to gather there."
 
 
+def _may_meet(deck: Deck, test: Test, character: Character, portrait: int, mode: int) -> bool:
+    return is_met(test, character.portraits[portrait] + character.modes[mode], deck.hand_assets)
+
+
 def _characters(deck: Deck) -> Iterator[str]:
     poses = list(product(deck.characters, range(2), range(3)))
     if hopeless := [
         f"{event.name} ({title})"
         for event in deck.events
         for title, section in zip(ERA_TITLES, event.sections, strict=True)
-        if not any(character.meets(section.test, portrait, mode) for character, portrait, mode in poses)
+        if not any(_may_meet(deck, section.test, *pose) for pose in poses)
     ]:
         yield f"No character can ever pass the Test of: {_listed(hopeless)}."
     if len(deck.characters) < MOST_PLAYERS:

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from simlab.games.timestream.cells import LONGEST_NAME, SEPARATORS, read_names, read_steps, read_twists
+from simlab.games.timestream.cells import LONGEST_NAME, SEPARATORS, read_names
 from simlab.games.timestream.deck import (
-    ERA_TITLES,
     Apocalypse,
     Card,
     Character,
@@ -18,11 +18,21 @@ from simlab.games.timestream.deck import (
     Section,
     mask_of,
 )
-from simlab.games.timestream.state import END_COLUMN, MOST_CARDS, MOST_REPEATS, STACK, Era
+from simlab.games.timestream.grammar.asset_tests import read_test
+from simlab.games.timestream.grammar.texts import read_ability, read_event, read_paradox, read_resource
+from simlab.games.timestream.grammar.tree import NOTHING
+from simlab.games.timestream.instructions import MOST_CODE
+from simlab.games.timestream.state import END_COLUMN, ERA_TITLES, MOST_CARD_ASSETS, MOST_CARDS, MOST_REPEATS, STACK, Era
 from simlab.kit import Problems, Row, SimlabError, fold
 
 T = TypeVar("T")
 ERA_NAMES = tuple(era.name.lower() for era in Era)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(read: Callable[[str, Sequence[str]], Any], text: str, assets: tuple[str, ...]) -> Any:
+    """An audit builds the same set again for each card that it takes out."""
+    return read(text, assets)
 
 
 class _Reader:
@@ -31,7 +41,6 @@ class _Reader:
     def __init__(self, tables: Mapping[str, Sequence[Row]], problems: Problems) -> None:
         self.tables, self.problems = tables, problems
         self.symbols, self.assets = self._declared("symbols"), self._declared("assets")
-        self.repeats: list[str] = []
 
     def _declared(self, table: str) -> tuple[str, ...]:
         self.distinct(table, "name")
@@ -61,6 +70,13 @@ class _Reader:
             self.problems.add(row, column, str(error))
             return read("")
 
+    def text(self, row: Row, column: str, read: Callable[[str, Sequence[str]], tuple[T, list[str]]]) -> T:
+        found: T
+        found, notes = self.cell(row, column, lambda text: _remembered(read, text, self.assets))
+        for note in dict.fromkeys(notes):
+            self.problems.note(row, column, note)
+        return found
+
     def symbols_in(self, row: Row, column: str, needed: bool = False) -> tuple[int, ...]:
         noted = len(self.problems)
         found = tuple(self.cell(row, column, lambda text: read_names(text, self.symbols, "symbol")))
@@ -74,14 +90,24 @@ class _Reader:
     def face(self, row: Row, column: str) -> int:
         found = self.symbols_in(row, column, needed=column == "blacks" and row.table != "resources")
         if len(set(found)) < len(found):
-            self.repeats.append(row["name"])
+            self.problems.note(
+                row, column, "A symbol shown twice on one face counts once. Show it once to confirm that."
+            )
         return mask_of(found)
+
+    def card(self, row: Row) -> Card:
+        name, blacks = row["name"], self.face(row, "blacks")
+        if row.table != "resources":
+            return Card(name, blacks, self.face(row, "reds") if row.table == "tiles" else 0)
+        assets = self.assets_in(row, "assets")
+        if len(assets) > MOST_CARD_ASSETS:
+            self.problems.add(row, "assets", f"This lists {len(assets)} Assets. Use {MOST_CARD_ASSETS} or fewer.")
+        return Card(name, blacks, 0, assets, row["effect"], self.text(row, "effect", read_resource))
 
     def by_era(self, table: str, what: str, low: int, high: int) -> tuple[tuple[Card, ...], ...]:
         eras: dict[str, list[Card]] = {era: [] for era in ERA_NAMES}
         for row in self.tables[table]:
-            card = Card(row["name"], self.face(row, "blacks"), self.face(row, "reds") if table == "tiles" else 0)
-            eras[row["era"]] += [card] * row["copies"]
+            eras[row["era"]] += [self.card(row)] * row["copies"]
         for title, cards in zip(ERA_TITLES, eras.values(), strict=True):
             self.count(table, f"{title} {what}", len(cards), low, high)
         return tuple(map(tuple, eras.values()))
@@ -94,12 +120,12 @@ class _Reader:
 
 def _section(reader: _Reader, row: Row, era: str) -> Section:
     noted = len(reader.problems)
-    effect, fail = (reader.cell(row, f"{era}_{column}", read_steps) for column in ("effect", "fail"))
-    test = reader.assets_in(row, f"{era}_test")
-    if fail and not test and noted == len(reader.problems):
+    effect, fail = (reader.text(row, f"{era}_{column}", read_event) for column in ("effect", "fail"))
+    test = reader.text(row, f"{era}_test", read_test)
+    if fail != NOTHING and not test and noted == len(reader.problems):
         fix = f"List its Assets under {era}_test, or move this to {era}_effect."
         reader.problems.add(row, f"{era}_fail", f"There is no Test to fail. {fix}")
-    return Section(test, effect, fail)
+    return Section(test, effect, fail, (row[f"{era}_effect"], row[f"{era}_fail"]))
 
 
 def _event(reader: _Reader, row: Row) -> EventCard:
@@ -107,7 +133,7 @@ def _event(reader: _Reader, row: Row) -> EventCard:
 
 
 def _paradox(reader: _Reader, row: Row) -> Paradox:
-    return Paradox(row["name"], row["effect"], reader.cell(row, "effect", read_twists))
+    return Paradox(row["name"], row["effect"], reader.text(row, "effect", read_paradox))
 
 
 def _characters(reader: _Reader) -> tuple[Character, ...]:
@@ -122,6 +148,8 @@ def _characters(reader: _Reader) -> tuple[Character, ...]:
             row["name"],
             tuple(reader.assets_in(row, side) for side in ("portrait_1", "portrait_2")),
             tuple(reader.assets_in(row, side) for side in ("mode_1", "mode_2", "injured")),
+            row["ability"],
+            reader.text(row, "ability", read_ability),
         )
         for row in rows
     )
@@ -158,7 +186,7 @@ def _apocalypses(reader: _Reader) -> tuple[Apocalypse, ...]:
 
 def build(tables: Mapping[str, Sequence[Row]], problems: Problems) -> Deck:
     reader = _Reader(tables, problems)
-    return Deck(
+    deck = Deck(
         symbols=reader.symbols,
         assets=reader.assets,
         tiles=reader.by_era("tiles", "tile cards", 2 * END_COLUMN, MOST_CARDS),
@@ -168,5 +196,8 @@ def build(tables: Mapping[str, Sequence[Row]], problems: Problems) -> Deck:
         events=reader.stack("events", "Events", _event),
         paradoxes=reader.stack("paradoxes", "Paradoxes", _paradox),
         characters=_characters(reader),
-        repeats=tuple(dict.fromkeys(reader.repeats)),
     )
+    if (size := len(deck.code.lines)) > MOST_CODE:
+        cause = f"All the different texts together are {size / MOST_CODE - 1:.0%} longer than simlab can hold."
+        problems.add("events", "", f"{cause} Shorten the longest, or give more cards the same text.")
+    return deck

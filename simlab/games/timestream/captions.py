@@ -1,10 +1,9 @@
 """The words for a position, which the narration, the text board and the drawing share."""
 
 from collections.abc import Iterable
-from itertools import groupby
 
-from simlab.games.timestream.queries import era_of, has, on_tile, side_up
-from simlab.games.timestream.state import LANE, LAST_PLACE, NONE, ROW, Bar, Effect, Phase, View
+from simlab.games.timestream.queries import era_of, has, mask_below, on_tile, side_up
+from simlab.games.timestream.state import LANE, LAST_PLACE, NONE, ROW, Bar, Phase, View
 from simlab.kit import Outcome, Scene
 
 _PHASES = {Phase.TRAVEL: "travel", Phase.ACTIONS: "actions", Phase.MODES: "Modes", Phase.EVENTS: "Events"}
@@ -67,9 +66,12 @@ def symbols(scene: Scene, mask: int) -> str:
     return listed(scene.deck.names_in(mask))
 
 
+def face(scene: Scene, card: int) -> str:
+    return f"[{symbols(scene, scene.deck.resource(card).blacks)}]"
+
+
 def resource(scene: Scene, card: int) -> str:
-    face = scene.deck.resource(card)
-    return f"{face.name} [{symbols(scene, face.blacks)}]"
+    return f"{scene.deck.resource(card).name} {face(scene, card)}"
 
 
 def demanded(scene: Scene) -> list[tuple[str, bool]]:
@@ -99,14 +101,17 @@ def bar_name(bar: int) -> str:
     return Bar(bar).name.lower()
 
 
-def effects(steps: Iterable[int]) -> str:
-    """An Event's steps, as a card would say them."""
-    phrases = []
-    for step, run in groupby(steps):
-        times = len(list(run))
-        name = f"bar {bar_name(step - Effect.BAR)}" if step >= Effect.BAR else Effect(step).name.lower()
-        phrases.append(name if times == 1 else f"{name} {times}")
-    return listed(phrases, "nothing")
+def card_text(scene: Scene, number: int) -> str:
+    """A Resource's Assets and effect, to follow its name."""
+    card = scene.deck.resource(number)
+    extras = [*(scene.deck.assets[asset] for asset in card.assets), *([card.effect] if card.use else [])]
+    return f" ({'; '.join(extras)})" if extras else ""
+
+
+def ability(scene: Scene, seat: int) -> str:
+    """A sentence, or nothing."""
+    text = scene.deck.characters[scene.view.character[seat]].ability.rstrip(".")
+    return f"Ability{' (used)' if has(scene.view.ability_used, seat) else ''}: {text}." if text else ""
 
 
 def conditions(view: View, seat: int) -> list[str]:
@@ -115,7 +120,12 @@ def conditions(view: View, seat: int) -> list[str]:
         found.append("went with the Apocalypse")
     if has(view.aside, seat):
         found.append("set aside with LE")
-    return found + [f"no {bar_name(bar)}" for bar in members(view.barred[seat])]
+    skipped = mask_below(Bar.ROTATE + 1) if has(view.skipping, seat) else 0
+    found += ["skipping this turn"] if skipped else []
+    found += [f"to skip {counted(view.skips[seat], 'turn')}"] if view.skips[seat] else []
+    found += [f"{counted(view.actions_due[seat], 'more action')} due"] if view.actions_due[seat] else []
+    found += [f"{counted(view.events_due[seat], 'more Event')} due"] if view.events_due[seat] else []
+    return found + [f"no {bar_name(bar)}" for bar in members(view.barred[seat] & ~skipped)]
 
 
 def causes_of(scene: Scene, tile: int) -> list[int]:

@@ -1,20 +1,34 @@
 """The card tables of This Didn't Happen."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from simlab.games.timestream.advice import advise
 from simlab.games.timestream.build import ERA_NAMES, build
-from simlab.games.timestream.cells import GLOSSARY
-from simlab.games.timestream.deck import ERA_TITLES
 from simlab.games.timestream.generate import generate
-from simlab.games.timestream.state import ERAS, MOST_APOCALYPSES, MOST_CARDS, MOST_CHARACTERS, MOST_SYMBOLS, STACK
+from simlab.games.timestream.grammar.glossary import GLOSSARY
+from simlab.games.timestream.grammar.say_back import cell_meaning
+from simlab.games.timestream.state import (
+    ERA_TITLES,
+    ERAS,
+    MOST_APOCALYPSES,
+    MOST_ASSETS,
+    MOST_CARDS,
+    MOST_CHARACTERS,
+    MOST_SYMBOLS,
+    STACK,
+)
 from simlab.kit import CardSpec, Column, TableSpec
 
-_MOST_ASSETS = 60
 _ERA = Column("era", "The era that the card belongs to.", options=ERA_NAMES)
 _NAME = Column("name", "What the card is called.")
 _COPIES = Column("copies", "How many of this card there are.", numbers=(0, MOST_CARDS), default=1)
 _BLACKS = Column("blacks", "Its black symbols, by name, with spaces or commas between.", listed=True)
+_RESOURCE_TEXTS = [
+    Column("assets", "The Assets that it lends to its holder's Tests.", default="", listed=True, since=2),
+    Column("effect", "What its holder can discard it for.", default="", listed=True, since=2),
+]
+_ABILITY = Column("ability", "What this character can do, or can't, all game.", default="", listed=True, since=2)
 _SECTIONS = [
     column
     for era, title in zip(ERA_NAMES, ERA_TITLES, strict=True)
@@ -44,7 +58,7 @@ TABLES = (
         "symbols", "The symbols that cards show in black or red.", [Column("name", "The symbol's name.")], MOST_SYMBOLS
     ),
     TableSpec(
-        "assets", "The Assets that characters have and Tests ask for.", [Column("name", "Its name.")], _MOST_ASSETS
+        "assets", "The Assets that characters have and Tests ask for.", [Column("name", "Its name.")], MOST_ASSETS
     ),
     TableSpec(
         "tiles",
@@ -77,11 +91,11 @@ TABLES = (
     TableSpec(
         "resources",
         "Resource cards, a stack an era.",
-        [_ERA, _NAME, _BLACKS, _COPIES],
+        [_ERA, _NAME, replace(_BLACKS, help=f"{_BLACKS.help} If it has none, write: none"), _COPIES, *_RESOURCE_TEXTS],
         ERAS * STACK,
         removable=True,
-        blank={"blacks": "none"},
-        effects=(),
+        blank={"blacks": "-", "assets": "", "effect": ""},
+        effects=["effect"],
     ),
     TableSpec(
         "events",
@@ -95,7 +109,16 @@ TABLES = (
     TableSpec(
         "paradoxes",
         "Paradox cards.",
-        [_NAME, Column("effect", "The rule that it changes while it is active.", default="", listed=True), _COPIES],
+        [
+            _NAME,
+            Column(
+                "effect",
+                "The rules that it changes, and what it does each round, while it is active.",
+                default="",
+                listed=True,
+            ),
+            _COPIES,
+        ],
         MOST_CARDS,
         removable=True,
         blank={"effect": ""},
@@ -103,11 +126,15 @@ TABLES = (
     TableSpec(
         "characters",
         "Characters. Each has the Assets of one Portrait and one Mode at a time.",
-        [_NAME, *(Column(name, f"The Assets on {side}.", default="", listed=True) for name, side in _SIDES.items())],
+        [
+            _NAME,
+            *(Column(name, f"The Assets on {side}.", default="", listed=True) for name, side in _SIDES.items()),
+            _ABILITY,
+        ],
         MOST_CHARACTERS,
         removable=True,
-        blank=dict.fromkeys(_SIDES, ""),
-        effects=(),
+        blank=dict.fromkeys((*_SIDES, "ability"), ""),
+        effects=["ability"],
     ),
 )
 
@@ -119,4 +146,5 @@ CARDS = CardSpec(
     advise=advise,
     generate=generate,
     glossary=GLOSSARY,
+    meaning=cell_meaning,
 )

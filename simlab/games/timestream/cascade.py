@@ -22,8 +22,10 @@ def return_cards(rules: Rules, view: View, tile: int, intervening_too: bool) -> 
                 restack(view, card)
                 tell(rules, Event.RETURNED, tile, card)
     view.protection[tile] = 0
+    view.protected &= ~(1 << tile)
     if intervening_too:
         view.intervention[tile] = 0
+        view.intervened &= ~(1 << tile)
     refresh_blacks(view, tile)
 
 
@@ -32,7 +34,7 @@ def _alter(rules: Rules, view: View, hidden: Hidden, tile: int) -> None:
     view.known |= 1 << tile
     view.reds[tile] = hidden.reds[tile]
     tell(rules, Event.ALTERED, tile, view.reds[tile])
-    if view.protection[tile]:
+    if has(view.protected, tile):
         return_cards(rules, view, tile, False)
     for seat in range(rules.players):
         if view.place[seat] == tile:

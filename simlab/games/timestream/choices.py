@@ -7,22 +7,25 @@ from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.queries import (
     at_machine,
     bars,
+    cost,
     era_of,
+    hand_limit,
     has,
     has_cards,
     is_ahead,
     mask_below,
-    may_draw,
-    on_tile,
     researchable,
     together,
     unseen,
 )
-from simlab.games.timestream.state import PLACES, Bar, Rules, Stage, View
+from simlab.games.timestream.state import MOST_EXTRAS, PLACES, TILES, Bar, Rules, Stage, View
 from simlab.kit import allow, allow_bits, drop_lowest, inline, lowest, shift_down
 
 _EACH_SLOT_GIVEN = 0x010101010101
 """An exchange's moves take a byte for each slot given. Multiplying by this repeats one byte for all six."""
+_USUALLY_FREE = (1 << Bar.GATHER) | (1 << Bar.RESEARCH) | (1 << Bar.REST)
+_NEED_A_CARD = (1 << Bar.CACHE) | (1 << Bar.INTERVENE) | (1 << Bar.PROTECT)
+"""Besides their cost."""
 
 
 @inline
@@ -34,7 +37,7 @@ def _subsets(cards: int) -> int:
 
 @inline
 def destinations(view: View, seat: int) -> int:
-    if view.health == 0 or has(bars(view, seat), Bar.TRAVEL):
+    if view.health == 0 or has(bars(view, seat), Bar.TRAVEL) or view.held[seat] < cost(view, seat, Bar.TRAVEL):
         return 0
     machine = 1 << view.machine
     return mask_below(PLACES) ^ machine if at_machine(view, seat) else machine
@@ -43,7 +46,7 @@ def destinations(view: View, seat: int) -> int:
 def partners(rules: Rules, view: View, seat: int) -> int:
     """The seats that this one can exchange cards with now."""
     found = 0
-    if view.exchanges < rules.hand_limit and not has(bars(view, seat), Bar.EXCHANGE):
+    if view.exchanges < hand_limit(view, seat) and not has(bars(view, seat), Bar.EXCHANGE) and not view.repeating:
         for other in range(rules.players):
             can_trade = together(view, seat, other) & (view.held[seat] + view.held[other] > 0)
             found |= int(can_trade & (not has(view.barred[other], Bar.EXCHANGE))) << other
@@ -58,19 +61,48 @@ def receivers(rules: Rules, view: View, seat: int) -> int:
     return found
 
 
+@inline
+def _affordable(rules: Rules, view: View, seat: int) -> int:
+    """The actions that a seat holds the cards for."""
+    held = view.held[seat]
+    if not rules.has_texts:
+        return _USUALLY_FREE if held == 0 else ~(int(held == 1) << Bar.CACHE)
+    found = 0
+    for action in range(Bar.TRAVEL):
+        found |= int(held >= cost(view, seat, action) + has(_NEED_A_CARD, action)) << action
+    return found & (1 << view.action) if view.repeating else found
+
+
 def open_actions(rules: Rules, view: View, seat: int) -> int:
     """The actions that a seat can take now, as `Bar` bits."""
-    place, held = view.place[seat], view.held[seat]
-    found = int(view.stack[era_of(place)] != 0 and may_draw(rules, view, seat)) << Bar.GATHER
+    place, allowed = view.place[seat], _affordable(rules, view, seat) & ~bars(view, seat)
+    room = view.held[seat] - cost(view, seat, Bar.GATHER) < hand_limit(view, seat)
+    found = int((view.stack[era_of(place)] != 0) & (room | (not rules.full_hand_stops_draws))) << Bar.GATHER
     found |= int(researchable(view, place) != 0) << Bar.RESEARCH
     found |= int(view.injured[seat]) << Bar.REST
-    if held:
-        found |= int(held > 1 and receivers(rules, view, seat) != 0) << Bar.CACHE
-        found |= int(at_machine(view, seat) and can_repair(rules, view)) << Bar.REPAIR
-        found |= int(has_cards(view, place)) << Bar.SACRIFICE
-        if on_tile(place) and not has(view.altered, place):
-            found |= (1 << Bar.INTERVENE) | (1 << Bar.PROTECT)
-    return found & ~bars(view, seat)
+    found |= int(at_machine(view, seat) and can_repair(rules, view)) << Bar.REPAIR
+    found |= int(has_cards(view, place)) << Bar.SACRIFICE
+    found |= has(TILES & ~view.altered, place) * ((1 << Bar.INTERVENE) | (1 << Bar.PROTECT))
+    found |= int(has(allowed, Bar.CACHE) and receivers(rules, view, seat) != 0) << Bar.CACHE
+    return found & allowed
+
+
+def open_uses(rules: Rules, view: View, seat: int) -> int:
+    """What a seat can use now, as a bit for each move from USE to ABILITY."""
+    if view.repeating or view.extras[seat] == MOST_EXTRAS or has(view.skipping, seat):
+        return 0
+    use, held = rules.ability[view.character[seat]].use, view.held[seat]
+    found = int(use.text != 0 and use.cards <= held and not has(view.ability_used, seat)) << (Move.ABILITY - Move.USE)
+    for slot in range(held):
+        use = rules.resource_use[view.hand[seat, slot]]
+        found |= int(use.text != 0 and use.cards <= held) << slot
+    return found
+
+
+@inline
+def _first_cards(view: View, seat: int, action: int) -> int:
+    """The slots that can begin to pay for an action. One that is free has the slot 0."""
+    return mask_below(view.held[seat]) if cost(view, seat, action) else 1
 
 
 def _allow_exchanges(rules: Rules, view: View, moves: Any) -> None:
@@ -79,8 +111,8 @@ def _allow_exchanges(rules: Rules, view: View, moves: Any) -> None:
         other = lowest(others)
         others = drop_lowest(others)
         theirs = view.held[other]
-        takes = mask_below(theirs) | (int(theirs < rules.hand_limit) << NO_CARD)
-        bits = (mask_below(theirs) if mine < rules.hand_limit else 0) << (8 * NO_CARD)
+        takes = mask_below(theirs) | (int(theirs < hand_limit(view, other)) << NO_CARD)
+        bits = (mask_below(theirs) if mine < hand_limit(view, view.seat) else 0) << (8 * NO_CARD)
         bits |= takes * (_EACH_SLOT_GIVEN & mask_below(8 * mine))
         allow_bits(moves, exchange(other, 0, 0), bits)
 
@@ -92,14 +124,16 @@ def _allow_actions(rules: Rules, view: View, moves: Any) -> None:
     allow_bits(moves, Move.GATHER, int(has(actions, Bar.GATHER)))
     allow_bits(moves, Move.REST, int(has(actions, Bar.REST)))
     allow_bits(moves, Move.RESEARCH, researchable(view, view.place[seat]) * has(actions, Bar.RESEARCH))
-    allow_bits(moves, Move.REPAIR, mask_below(held) * has(actions, Bar.REPAIR))
-    allow_bits(moves, Move.SACRIFICE, mask_below(held) * has(actions, Bar.SACRIFICE))
+    allow_bits(moves, Move.REPAIR, _first_cards(view, seat, Bar.REPAIR) * has(actions, Bar.REPAIR))
+    allow_bits(moves, Move.SACRIFICE, _first_cards(view, seat, Bar.SACRIFICE) * has(actions, Bar.SACRIFICE))
     allow_bits(moves, Move.INTERVENE, _subsets(held) * has(actions, Bar.INTERVENE))
     allow_bits(moves, Move.PROTECT, _subsets(held) * has(actions, Bar.PROTECT))
     others = receivers(rules, view, seat) if has(actions, Bar.CACHE) else 0
     while others:
-        allow_bits(moves, cache(lowest(others), 0), mask_below(held))
+        allow_bits(moves, cache(lowest(others), 0), _first_cards(view, seat, Bar.CACHE))
         others = drop_lowest(others)
+    if rules.has_texts:
+        allow_bits(moves, Move.USE, open_uses(rules, view, seat))
 
 
 def legal(rules: Rules, view: View, moves: Any) -> None:
@@ -121,5 +155,7 @@ def legal(rules: Rules, view: View, moves: Any) -> None:
         allow_bits(moves, Move.PEEK, unseen(view, era_of(view.place[seat])))
     elif stage == Stage.GIFT:
         allow_bits(moves, Move.GIFT, _subsets(view.held[seat]))
-    else:
+    elif stage == Stage.POSE:
         allow_bits(moves, Move.POSE, mask_below(4))
+    else:
+        allow_bits(moves, Move.CHOOSE, view.offered)

@@ -2,7 +2,8 @@
 
 from simlab.games.timestream.cascade import is_supported, settle
 from simlab.games.timestream.pieces import draw_resource, pick
-from simlab.games.timestream.queries import end_of, has, mask_below, unseen
+from simlab.games.timestream.queries import end_of, hand_limit, has, mask_below, unseen
+from simlab.games.timestream.seat_numbers import renumber, start_numbers
 from simlab.games.timestream.state import ERAS, NONE, ROW, SYMBOLS, Hidden, Rules, View
 from simlab.kit import Stream, below, drop_lowest, lowest, reseed
 
@@ -43,8 +44,13 @@ def _seat_characters(rules: Rules, view: View, hidden: Hidden) -> None:
         left ^= 1 << view.character[seat]
         view.order[seat] = seat
         view.place[seat] = view.machine
-        for _ in range(rules.starting_resources):
-            draw_resource(rules, view, hidden, seat)
+        view.barred[seat] = view.lasting_bars[seat] = rules.ability[view.character[seat]].bars
+        start_numbers(rules, view, seat)
+    if rules.has_texts:
+        renumber(rules, view)
+    for seat in range(rules.players):
+        for _ in range(min(rules.starting_resources, hand_limit(view, seat))):
+            draw_resource(rules, view, hidden, seat, rules.start_era)
 
 
 def setup(rules: Rules, view: View, hidden: Hidden) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, permutations
 
+from simlab.games.timestream.grammar.assemble import Code
+from simlab.games.timestream.grammar.tree import NOTHING, Node, Powers, Test, Usable, is_met, is_plain
 from simlab.games.timestream.state import STACK
-
-ERA_TITLES = ("Medieval", "Great War", "Lunar")
 
 
 def mask_of(positions: Iterable[int]) -> int:
@@ -16,11 +16,14 @@ def mask_of(positions: Iterable[int]) -> int:
 
 @dataclass(frozen=True)
 class Card:
-    """A tile, End or Resource card. Only a tile card has reds."""
+    """A tile, End or Resource card. Only a tile card has reds, and only a Resource has the rest."""
 
     name: str
     blacks: int
     reds: int = 0
+    assets: tuple[int, ...] = ()
+    effect: str = ""
+    use: Usable | None = None
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,13 @@ class Apocalypse:
 
 @dataclass(frozen=True)
 class Section:
-    """What an Event says for one era: the Assets of its Test, and `Effect` steps."""
+    """What an Event says for one era."""
 
-    test: tuple[int, ...]
-    effect: tuple[int, ...]
-    fail: tuple[int, ...]
+    test: Test
+    effect: Node
+    fail: Node
+    written: tuple[str, str]
+    """The effect and the failure, in the card's own words."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class EventCard:
 class Paradox:
     name: str
     effect: str
-    bits: int
+    powers: Powers
 
 
 @dataclass(frozen=True)
@@ -60,10 +65,12 @@ class Character:
     name: str
     portraits: tuple[tuple[int, ...], ...]
     modes: tuple[tuple[int, ...], ...]
+    ability: str
+    powers: Powers
 
-    def meets(self, test: tuple[int, ...], portrait: int, mode: int) -> bool:
-        assets = self.portraits[portrait] + self.modes[mode]
-        return all(assets.count(asset) >= test.count(asset) for asset in test)
+    def meets(self, test: Test, portrait: int, mode: int) -> bool:
+        """With no help from Resources."""
+        return is_met(test, self.portraits[portrait] + self.modes[mode])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +84,23 @@ class Deck:
     events: tuple[EventCard, ...]
     paradoxes: tuple[Paradox, ...]
     characters: tuple[Character, ...]
-    repeats: tuple[str, ...]
-    """The tile, End and Resource cards that show a symbol twice on one face."""
+
+    @cached_property
+    def hand_assets(self) -> tuple[int, ...]:
+        """The Assets of all the Resource cards."""
+        return tuple(asset for card in chain(*self.resources) for asset in card.assets)
+
+    @cached_property
+    def code(self) -> Code:
+        """Of every text but an Event's list of plain effects, and of every Test if Resources can help with it."""
+        code, sections = Code(), [section for event in self.events for section in event.sections]
+        texts = [text for section in sections for text in (section.effect, section.fail) if not is_plain(text)]
+        texts += [text for card in self.paradoxes for text in card.powers.texts if text != NOTHING]
+        texts += [text for card in self.characters for text in card.powers.texts if text != NOTHING]
+        texts += [card.use.text for card in chain(*self.resources) if card.use]
+        for source in (*texts, *(section.test for section in sections if section.test and self.hand_assets)):
+            code.add(source)
+        return code
 
     @cached_property
     def pairs(self) -> Mapping[str, tuple[int, int]]:

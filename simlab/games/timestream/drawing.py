@@ -187,5 +187,7 @@ def _draw_seat(svg: Element, scene: Scene, seat: int, y: int) -> int:
     elif view.outcome == Outcome.WIN:
         state.append("wins" if has(view.winners, seat) else "loses")
     y = _paragraph(svg, f"{say.character(scene, seat)}: {'; '.join(state)}", MARGIN + 24, y)
-    cards = (f"[{say.symbols(scene, scene.deck.resource(card).blacks)}]" for card in say.hand(view, seat))
+    if ability := say.ability(scene, seat):
+        y = _paragraph(svg, ability, MARGIN + 24, y, fill=FAINT)
+    cards = (say.face(scene, card) + say.card_text(scene, card) for card in say.hand(view, seat))
     return _paragraph(svg, f"Hand: {' '.join(cards) or 'empty'}", MARGIN + 24, y)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from simlab.games.timestream.build import ERA_NAMES
-from simlab.games.timestream.deck import ERA_TITLES
+from simlab.games.timestream.state import ERA_TITLES
 
 T = TypeVar("T")
 Rows = list[dict[str, Any]]

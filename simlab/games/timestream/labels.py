@@ -95,6 +95,8 @@ LABELS = {
     "used_rotate": "changing Mode",
     "used_fail_test": "failing a Test on purpose",
     "used_wait": "taking no action",
+    "used_resource": "a Resource's effect",
+    "used_ability": "a character's ability",
     "solvable": "share of deals that can be solved",
     "reds_missing": "reds still missing at the end",
     "tiles_seen": "tiles seen",

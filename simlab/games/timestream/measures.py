@@ -18,6 +18,7 @@ CAUSES = {
 
 _COUNTED = "travel gather research rest cache repair intervene protect sacrifice exchange rotate fail_test wait"
 ACTIONS = {name: moves_of(Move[name.upper()]) for name in _COUNTED.split()}
+ACTIONS |= {"resource": moves_of(Move.USE), "ability": [Move.ABILITY]}
 
 MEASURES = {
     "solvable": "1 if some set of altered tiles would remove the Apocalypse and leave every End supported.",
@@ -50,7 +51,7 @@ def _completes(rules: Rules, view: View, hidden: Hidden, place: int, showing: in
         return _completes(rules, view, hidden, place + 1, 0 if rules.cascade_in_era else showing, missing, 0)
     reds, printed = hidden.reds[place], view.printed[place]
     can_stand = ((printed | rules.supplied) & ~showing) != 0
-    can_fall = (printed & ~(showing | rules.supplied)) == 0
+    can_fall = rules.can_alter or (printed & ~(showing | rules.supplied)) == 0
     # Altering a tile by choice gains nothing unless its reds are missing, or are symbols that no Resource has.
     of_use = (reds & (missing | ~(showing | rules.supplied))) != 0
     if can_fall and (of_use or not can_stand):
@@ -75,7 +76,7 @@ def measure(rules: Rules, view: View, hidden: Hidden, row: Any) -> None:
     row.longest_cascade = view.longest_cascade
     row.ends_turned = view.ends_turned
     row.apocalypse_returns = view.apocalypse_returns
-    row.paradoxes_drawn = popcount(view.paradoxes)
+    row.paradoxes_drawn = view.paradoxes_drawn
     row.times_lost = view.times_lost
     row.health_left = view.health
     row.destroyed_in = view.destroyed_in

@@ -8,7 +8,7 @@ from simlab.games.timestream.state import MOST_HAND, MOST_PLAYERS
 
 NO_CARD = MOST_HAND
 """In an exchange, the slot of a side that hands nothing over."""
-MOVES = 320 + 64 * MOST_PLAYERS
+MOVES = 320 + 64 * MOST_PLAYERS + 64
 
 
 class Move(IntEnum):
@@ -30,10 +30,13 @@ class Move(IntEnum):
     CACHE = 88  # 6 * receiver + slot to discard
     KEEP_MODE = 112
     ROTATE = 113
+    USE = 114  # slot
+    ABILITY = 120
     INTERVENE = 128  # slots
     PROTECT = 192  # slots
     GIFT = 256  # slots
     EXCHANGE = 320  # 64 * other seat + 8 * slot given + slot taken
+    CHOOSE = 576  # option, seat, era or Paradox
 
 
 _KINDS = np.array([max(int(kind) for kind in Move if kind <= move) for move in range(MOVES)], np.int16)

@@ -16,8 +16,9 @@ _MOVE_NAMES = {
     Move.DISCARD: "what to discard",
     Move.KEEP_MODE: "keeping the Mode",
     Move.GIFT: "what to send in a cache",
+    Move.CHOOSE: "a choice that a card gave",
 }
-_ACTIONS = "TRAVEL GATHER RESEARCH REST CACHE REPAIR INTERVENE PROTECT SACRIFICE EXCHANGE".split()
+_ACTIONS = "TRAVEL GATHER RESEARCH REST CACHE REPAIR INTERVENE PROTECT SACRIFICE EXCHANGE USE ABILITY".split()
 
 
 def _luck(before: Scene | None, after: Scene) -> Iterator[tuple[str, str]]:

@@ -5,11 +5,14 @@ from copy import copy
 from dataclasses import replace
 
 from simlab.games.timestream import captions as say
-from simlab.games.timestream.deck import ERA_TITLES
+from simlab.games.timestream.advice import union
+from simlab.games.timestream.grammar.meanings import deed, test_meaning
+from simlab.games.timestream.grammar.tree import NOTHING, is_met
 from simlab.games.timestream.moves import NO_CARD, Move, cache_parts, exchange_parts, kind_of
 from simlab.games.timestream.pieces import put_at
-from simlab.games.timestream.queries import at_machine, end_of, era_of, has, on_tile, side_up
-from simlab.games.timestream.state import NONE, Cause, Event
+from simlab.games.timestream.queries import at_machine, cost, end_of, era_of, hand_limit, has, on_tile, side_up
+from simlab.games.timestream.state import ERA_TITLES, NONE, Bar, Cause, Event
+from simlab.games.timestream.text_narration import choosing, text_event, using
 from simlab.kit import Outcome, Scene
 
 _PHASES = {2: "Actions", 3: "Events", 4: "Experience History"}
@@ -31,6 +34,7 @@ class _Narrator:
         self.now = replace(before, view=copy(before.view))
         self.view = self.now.view
         self.drifts: list[str] = []
+        self.hands = [set(say.hand(self.view, seat)) for seat in range(before.rules.players)]
 
     def who(self, seat: int) -> str:
         return say.character(self.now, seat)
@@ -52,6 +56,9 @@ class _Narrator:
         yield f"The Apocalypse is {say.apocalypse(self.now)}. Removing it takes these reds: {reds}."
         yield f"The Time Machine starts on {self.where(self.view.machine)} with health {self.now.rules.machine_health}."
         yield f"With it: {say.listed(seats)}."
+        for seat in range(self.now.rules.players):
+            if ability := say.ability(self.now, seat):
+                yield f"{self.who(seat)}'s a{ability[1:]}"
 
     # The move
 
@@ -66,6 +73,8 @@ class _Narrator:
             yield f"{self.who(seat)} {action}."
         if kind == Move.TRAVEL:
             put_at(view, seat, detail)
+        if kind == Move.DISCARD and view.unpaid and view.action == Bar.TRAVEL and view.owed == 0:
+            put_at(view, view.actor, view.unpaid - Move.TRAVEL)
 
     def action(self, kind: Move, seat: int, detail: int) -> str:
         view, place = self.view, self.view.place[seat]
@@ -81,7 +90,7 @@ class _Narrator:
                 along = ", and takes the Time Machine along" if self.now.rules.machine_travels else ""
                 return f"travels from {self.where(place)} to {self.where(detail)}{along}"
             case Move.WAIT:
-                return "takes no action"
+                return f"does not {deed(view.action)} again" if view.repeating else "takes no action"
             case Move.GATHER:
                 return f"Gathers Resources {say.seat_at(view, seat)}"
             case Move.RESEARCH:
@@ -96,7 +105,9 @@ class _Narrator:
                 return self.placing(kind, seat, detail)
             case Move.CACHE:
                 receiver, slot = cache_parts(kind + detail)
-                last = f": {self.cards(seat, 0b11 ^ (1 << slot))}" if view.held[seat] == 2 else ""
+                usual = view.held[seat] == 2 and cost(view, seat, Bar.CACHE) == 1
+                last = f": {self.cards(seat, 0b11 ^ (1 << slot))}" if usual else ""
+                last = f": {self.cards(seat, 1)}" if view.held[seat] == 1 else last
                 return f"Caches Resources for {self.who(receiver)}{last}"
             case Move.GIFT:
                 return f"sends {self.cards(seat, detail)} to {self.who(view.receiver)}"
@@ -106,17 +117,27 @@ class _Narrator:
                 return f"keeps Mode {view.mode[seat] + 1}"
             case Move.ROTATE:
                 return f"rotates to Mode {view.mode[seat] + 1}{self.showing(seat)}"
-            case Move.DISCARD if view.held[seat] > self.now.rules.hand_limit:
+            case Move.DISCARD if view.held[seat] > hand_limit(view, seat):
                 return "is over the hand limit"
+            case Move.USE | Move.ABILITY:
+                return using(self.now, kind + detail)
+            case Move.CHOOSE:
+                return choosing(self.now, detail)
         return ""
 
-    def showing(self, seat: int) -> str:
-        return f" (Assets: {say.listed(say.assets(self.now, seat))})"
+    def showing(self, seat: int, lent: tuple[int, ...] = ()) -> str:
+        cards = f"; on Resources: {say.listed(self.deck.assets[asset] for asset in lent)}" if lent else ""
+        return f" (Assets: {say.listed(say.assets(self.now, seat))}{cards})"
+
+    def lent(self, seat: int) -> tuple[int, ...]:
+        """The Assets on the Resources in a hand."""
+        return tuple(asset for card in sorted(self.hands[seat]) for asset in self.deck.resource(card).assets)
 
     def placing(self, kind: Move, seat: int, slots: int) -> str:
         view, tile = self.view, self.view.place[seat]
-        was, after = view.blacks[tile], self.after.view
-        view.blacks[tile] = was & ~after.intervention[tile] if kind == Move.INTERVENE else after.blacks[tile]
+        was, hand = view.blacks[tile], say.hand(view, seat)
+        placed = union(self.deck.resource(hand[slot]).blacks for slot in say.members(slots))
+        view.blacks[tile] = was & ~placed if kind == Move.INTERVENE else was | (placed & ~view.intervention[tile])
         verb = "Intervenes" if kind == Move.INTERVENE else "Protects Time"
         blacks = f"Its blacks were {say.symbols(self.now, was)}; now {say.symbols(self.now, view.blacks[tile])}"
         return f"{verb} on {say.label(tile)} with {self.cards(seat, slots)}. {blacks}"
@@ -131,6 +152,7 @@ class _Narrator:
 
     def event(self, kind: Event, a: int, b: int, c: int, _: int) -> list[str]:
         line = self.in_round(kind, a, b) or self.in_stream(kind, a, b) or self.to_character(kind, a, b, c)
+        line = line or text_event(self.now, kind, a, b, c)
         return [line] if line else []
 
     def in_round(self, kind: Event, a: int, b: int) -> str:
@@ -190,8 +212,10 @@ class _Narrator:
         view = self.view
         match kind:
             case Event.DREW:
-                return f"{self.who(seat)} draws {say.resource(self.now, b)}."
+                self.hands[seat].add(b)
+                return f"{self.who(seat)} draws {say.resource(self.now, b)}{say.card_text(self.now, b)}."
             case Event.DISCARDED:
+                self.hands[seat].discard(b)
                 return f"{self.who(seat)} discards {say.resource(self.now, b)}."
             case Event.SAW:
                 return f"{self.who(seat)} sees the reds of {say.label(b)}: {say.symbols(self.now, c)}."
@@ -202,7 +226,8 @@ class _Narrator:
                 view.event, view.event_era = b, c
                 return self.event_card(seat)
             case Event.TESTED:
-                return f"{self.who(seat)} {self.test_result(seat, passed=b, chose=c)}{self.showing(seat)}."
+                result = self.test_result(seat, passed=b, chose=c)
+                return f"{self.who(seat)} {result}{self.showing(seat, self.lent(seat))}."
             case Event.INJURED | Event.HEALED:
                 view.injured[seat] = kind == Event.INJURED
                 return f"{self.who(seat)} is {'damaged, and now Injured' if kind == Event.INJURED else 'healed'}."
@@ -212,16 +237,20 @@ class _Narrator:
                 lost = "is Lost in Time, and " if kind == Event.LOST_IN_TIME else ""
                 return f"{self.who(seat)} {lost}ends up {say.seat_at(view, seat)}."
             case Event.BARRED:
-                return f"{self.who(seat)} is barred from {say.bar_name(b)} until their next turn in phase 3."
+                return (
+                    f"{self.who(seat)} is barred from {say.bar_name(b)} until their turn in phase 3 of the next round."
+                )
         return ""
 
     def event_card(self, seat: int) -> str:
         card = self.deck.events[self.view.event]
         section = card.sections[self.view.event_era]
-        text = say.effects(section.effect)
+        text, fail = (
+            "nothing" if node == NOTHING else words.rstrip(".")
+            for node, words in zip((section.effect, section.fail), section.written, strict=True)
+        )
         if section.test:
-            test = say.listed(self.deck.assets[asset] for asset in section.test)
-            text = f"Test of {test}. Pass: {text}. Fail: {say.effects(section.fail)}"
+            text = f"Test of {test_meaning(section.test, self.deck.assets)}. Pass: {text}. Fail: {fail}"
         return f"{self.who(seat)}, on {say.label(self.view.place[seat])}, draws the Event {card.name}: {text}."
 
     def test_result(self, seat: int, passed: int, chose: int) -> str:
@@ -229,7 +258,8 @@ class _Narrator:
             return "passes the Test" if passed else "chooses to fail the Test"
         view = self.view
         test = self.deck.events[view.event].sections[view.event_era].test
-        able = self.deck.characters[view.character[seat]].meets(test, view.portrait[seat], side_up(view, seat))
+        card = self.deck.characters[view.character[seat]]
+        able = is_met(test, card.portraits[view.portrait[seat]] + card.modes[side_up(view, seat)], self.lent(seat))
         return "is barred from Tests, and fails" if able else "fails the Test"
 
     def ending(self) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """What can happen to one piece: a card, a character or the machine."""
 
 from simlab.games.timestream.queries import end_of, era_of, has, mask_below, may_draw, on_tile
-from simlab.games.timestream.state import LAST_PLACE, STACK, Cause, Event, Hidden, Rules, View
+from simlab.games.timestream.seat_numbers import renumber
+from simlab.games.timestream.state import LAST_PLACE, NONE, STACK, Cause, Event, Hidden, Rules, View
 from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, popcount, tell
 
 
@@ -35,8 +36,7 @@ def restack(view: View, card: int) -> None:
     view.stack[card // STACK] |= 1 << (card % STACK)
 
 
-def draw_resource(rules: Rules, view: View, hidden: Hidden, seat: int) -> None:
-    era = era_of(view.place[seat])
+def draw_resource(rules: Rules, view: View, hidden: Hidden, seat: int, era: int) -> None:
     if view.stack[era] and may_draw(rules, view, seat):
         position = pick(hidden.resources[era], view.stack[era])
         view.stack[era] ^= 1 << position
@@ -48,6 +48,11 @@ def discard(rules: Rules, view: View, seat: int, slot: int) -> None:
     card = take_from_hand(view, seat, slot)
     restack(view, card)
     tell(rules, Event.DISCARDED, seat, card)
+
+
+def discard_hand(rules: Rules, view: View, seat: int) -> None:
+    while view.held[seat]:
+        discard(rules, view, seat, view.held[seat] - 1)
 
 
 def see(rules: Rules, view: View, hidden: Hidden, seat: int, tile: int) -> None:
@@ -79,8 +84,7 @@ def lose_in_time(rules: Rules, view: View, seat: int) -> None:
         view.aside |= 1 << seat
     view.times_lost += 1
     tell(rules, Event.LOST_IN_TIME, seat, view.place[seat], int(has(view.aside, seat)))
-    while view.held[seat]:
-        discard(rules, view, seat, view.held[seat] - 1)
+    discard_hand(rules, view, seat)
     if rules.lost_heals:
         heal(rules, view, seat)
 
@@ -119,8 +123,11 @@ def mend_machine(rules: Rules, view: View) -> None:
 
 
 def activate(rules: Rules, view: View, paradox: int) -> None:
+    """Make this the active Paradox, which may be NONE."""
     view.paradox = paradox
-    view.in_force = rules.without | rules.paradox_rules[paradox]
+    view.in_force = rules.without | (0 if paradox == NONE else rules.paradox_rules[paradox])
+    if rules.has_texts:
+        renumber(rules, view)
 
 
 def draw_paradox(rules: Rules, view: View, hidden: Hidden) -> None:
@@ -128,14 +135,22 @@ def draw_paradox(rules: Rules, view: View, hidden: Hidden) -> None:
     if left:
         paradox = pick(hidden.paradoxes, left)
         view.paradoxes |= 1 << paradox
+        view.paradoxes_drawn += 1
         if rules.paradox_at_once:
             activate(rules, view, paradox)
         tell(rules, Event.PARADOX_DRAWN, paradox, int(rules.paradox_at_once))
 
 
+def remove_paradox(rules: Rules, view: View, paradox: int) -> None:
+    view.paradoxes ^= 1 << paradox
+    tell(rules, Event.PARADOX_REMOVED, paradox, int(paradox == view.paradox))
+    if paradox == view.paradox:
+        activate(rules, view, NONE)
+
+
 def lose_if_stranded(rules: Rules, view: View) -> None:
     """The game is lost once the machine is destroyed and nobody is left on a tile."""
-    if view.health:
+    if view.health or view.outcome != Outcome.PLAYING:
         return
     for seat in range(rules.players):
         if on_tile(view.place[seat]):

@@ -1,5 +1,6 @@
 """Fills the rules record from the settings and the cards."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain, product
@@ -8,11 +9,16 @@ from typing import Any
 from simlab import kit
 from simlab.games.timestream.advice import union
 from simlab.games.timestream.build import ERA_NAMES
-from simlab.games.timestream.deck import ERA_TITLES, Deck, mask_of
+from simlab.games.timestream.deck import Deck, mask_of
+from simlab.games.timestream.grammar.tree import Powers, Usable, is_plain, steps_in
+from simlab.games.timestream.instructions import Use
 from simlab.games.timestream.policies.card_values import write_card_values
 from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
-from simlab.games.timestream.state import ERAS, LANE, NONE, STACK, Rules
+from simlab.games.timestream.state import ERA_TITLES, ERAS, LANE, NONE, STACK, Changes, Effect, Rules, Twist
 from simlab.kit import SimlabError
+
+_MOST_COUNTED = 100
+"""Of one Asset on one side of a character."""
 
 
 def _write_stream_cards(rules: Rules, deck: Deck) -> None:
@@ -31,19 +37,71 @@ def _write_stream_cards(rules: Rules, deck: Deck) -> None:
 
 
 def _write_events(rules: Rules, deck: Deck) -> None:
-    rules.event_cards, rules.paradox_cards = len(deck.events), len(deck.paradoxes)
-    rules.character_cards = len(deck.characters)
-    rules.paradox_rules[: len(deck.paradoxes)] = [paradox.bits for paradox in deck.paradoxes]
+    rules.event_cards = len(deck.events)
     for era in range(ERAS):
         sections = [event.sections[era] for event in deck.events]
         tests = {event: section.test for event, section in enumerate(sections) if section.test}
         rules.tested[era] = mask_of(tests)
         for event, section in enumerate(sections):
-            for failed, steps in enumerate((section.effect, section.fail)):
+            rules.test_text[event, era] = deck.code.starts.get(section.test, 0)
+            for failed, text in enumerate((section.effect, section.fail)):
+                steps = steps_in(text) if is_plain(text) else [Effect.TEXT]
                 rules.steps[event, era, failed, : len(steps)] = steps
+                rules.event_text[event, era, failed] = 0 if is_plain(text) else deck.code.start(text)
         for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(3)):
             met = (event for event, test in tests.items() if character.meets(test, portrait, mode))
             rules.passes[who, portrait, mode, era] = mask_of(met)
+
+
+def _write_changes(changes: Changes, powers: Powers) -> None:
+    changes.replaces = mask_of(rule.number for rule in powers.rules if not rule.adds)
+    for rule in powers.rules:
+        changes.amount[rule.number] = rule.amount
+
+
+def _write_use(record: Use, use: Usable | None, deck: Deck) -> None:
+    if use:
+        record.text, record.cards = deck.code.starts[use.text], use.cards
+        record.takes_action, record.once = use.takes_action, use.once
+
+
+def _write_paradoxes(rules: Rules, deck: Deck) -> None:
+    rules.paradox_cards = len(deck.paradoxes)
+    for number, powers in enumerate(card.powers for card in deck.paradoxes):
+        rules.paradox_rules[number] = powers.bars | (bool(powers.harm) << Twist.HARM) | (powers.rush << Twist.RUSH)
+        rules.paradox_harm[number], rules.paradox_text[number] = powers.harm, deck.code.start(powers.each_round)
+        _write_changes(rules.paradox_changes[number], powers)
+
+
+def _write_characters(rules: Rules, deck: Deck) -> None:
+    rules.character_cards = len(deck.characters)
+    for who, card in enumerate(deck.characters):
+        for counts, sides in ((rules.portrait_assets, card.portraits), (rules.mode_assets, card.modes)):
+            for side, assets in enumerate(sides):
+                for asset, times in Counter(assets).items():
+                    counts[who, side, asset] = min(times, _MOST_COUNTED)
+        ability, powers = rules.ability[who], card.powers
+        ability.bars, ability.each_round = powers.bars, deck.code.start(powers.each_round)
+        for action, text in powers.after:
+            ability.after[action] = deck.code.start(text)
+        _write_changes(ability.changes, powers)
+        _write_use(ability.use, powers.use, deck)
+
+
+def _write_texts(rules: Rules, deck: Deck) -> None:
+    lines = deck.code.lines
+    rules.code[: len(lines)] = [line[:4] for line in lines]
+    rules.can_alter = any(line.op == Effect.ALTER for line in lines)
+    rules.has_texts = (
+        len(lines) > 1
+        or any(card.powers.rules for card in deck.paradoxes)
+        or any(card.powers != Powers() for card in deck.characters)
+    )
+    rules.resource_assets[:] = NONE
+    for era, cards in enumerate(deck.resources):
+        for number, card in enumerate(cards, STACK * era):
+            rules.resource_assets[number, : len(card.assets)] = card.assets
+            _write_use(rules.resource_use[number], card.use, deck)
 
 
 @lru_cache(maxsize=16)
@@ -52,6 +110,9 @@ def _card_fields(deck: Deck) -> dict[str, Any]:
     rules = Rules()
     _write_stream_cards(rules, deck)
     _write_events(rules, deck)
+    _write_paradoxes(rules, deck)
+    _write_characters(rules, deck)
+    _write_texts(rules, deck)
     write_card_values(rules, deck)
     names = [name for name in vars(Rules) if not name.startswith("_") and not hasattr(kit.Rules, name)]
     return {name: getattr(rules, name) for name in names[names.index("symbols") :]}

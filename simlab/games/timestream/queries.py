@@ -7,8 +7,10 @@ from simlab.games.timestream.state import (
     INJURED_SIDE,
     LANE,
     LAST_PLACE,
+    NONE,
     ROW,
     Era,
+    Number,
     Rules,
     View,
 )
@@ -88,8 +90,25 @@ def together(view: View, seat: int, other: int) -> bool:
 
 
 @inline
+def hand_limit(view: View, seat: int) -> int:
+    return view.numbers[seat, Number.HAND_LIMIT]
+
+
+@inline
+def cost(view: View, seat: int, action: int) -> int:
+    """The cards that a seat has to discard for an action or for Travel, given as a `Bar`."""
+    return view.numbers[seat, Number.COST + action]
+
+
+@inline
 def may_draw(rules: Rules, view: View, seat: int) -> bool:
-    return not rules.full_hand_stops_draws or view.held[seat] < rules.hand_limit
+    return not rules.full_hand_stops_draws or view.held[seat] < hand_limit(view, seat)
+
+
+@inline
+def paradox_harm(rules: Rules, view: View) -> int:
+    """The health that the active Paradox takes from the machine in each round."""
+    return 0 if view.paradox == NONE else rules.paradox_harm[view.paradox]
 
 
 @inline
@@ -129,8 +148,8 @@ def researchable(view: View, place: int) -> int:
 
 @inline
 def has_cards(view: View, tile: int) -> bool:
-    """Whether any Resource lies under a tile."""
-    return (view.protection[tile] | view.intervention[tile]) != 0
+    """Whether any Resource lies under a tile, or a card's text has altered it."""
+    return has(view.protected | view.intervened, tile)
 
 
 @inline

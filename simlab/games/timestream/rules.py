@@ -1,26 +1,28 @@
 """The round: what each move does, and all that happens before the next decision."""
 
-from simlab.games.timestream.cascade import refresh_blacks, return_cards, settle
-from simlab.games.timestream.choices import destinations, open_actions, partners
-from simlab.games.timestream.events import begin_event_turn, next_step, wear_machine
-from simlab.games.timestream.moves import NO_CARD, Move, cache_parts, exchange_parts, kind_of
-from simlab.games.timestream.pieces import (
-    activate,
-    add_to_hand,
-    discard,
-    draw_paradox,
-    draw_resource,
-    heal,
-    lose_if_stranded,
-    mend_machine,
-    pick,
-    put_at,
-    see,
-    take_from_hand,
+from simlab.games.timestream.actions import action_of, begin_action, exchange_cards, give, pay_and_act, use_card
+from simlab.games.timestream.choices import destinations, open_actions, open_uses, partners
+from simlab.games.timestream.events import begin_event_turn, draw_event, next_step, wear_machine
+from simlab.games.timestream.instructions import Once
+from simlab.games.timestream.interpreter import begin_text, choose, next_instruction
+from simlab.games.timestream.moves import Move, kind_of
+from simlab.games.timestream.pieces import activate, discard, lose_if_stranded, pick, see
+from simlab.games.timestream.queries import bars, drifted, hand_limit, has, mask_below, on_tile
+from simlab.games.timestream.state import (
+    NONE,
+    TILES,
+    Bar,
+    Cause,
+    Event,
+    Hidden,
+    Number,
+    Phase,
+    Rules,
+    Stage,
+    Twist,
+    View,
 )
-from simlab.games.timestream.queries import at_machine, bars, dangerous, drifted, has, on_tile
-from simlab.games.timestream.state import NONE, TILES, Bar, Cause, Event, Hidden, Phase, Rules, Stage, Twist, View
-from simlab.kit import Outcome, finish, highest, tell
+from simlab.kit import Outcome, drop_lowest, finish, inline, lowest, tell
 
 
 def _fix_order(rules: Rules, view: View) -> None:
@@ -53,24 +55,42 @@ def _time_moves_on(rules: Rules, view: View) -> None:
 
 
 def _end_round(rules: Rules, view: View, hidden: Hidden) -> None:
-    wear_machine(rules, view)
-    if view.outcome == Outcome.PLAYING:
-        _experience_history(rules, view, hidden)
-        _time_moves_on(rules, view)
+    _experience_history(rules, view, hidden)
+    _time_moves_on(rules, view)
     if view.outcome == Outcome.PLAYING and view.length == rules.max_rounds:
         finish(view, Outcome.TIMEOUT, Cause.OUT_OF_ROUNDS)
 
 
+def _ready_seats(rules: Rules, view: View) -> None:
+    """What the start of a round means for extras, abilities and skipped turns."""
+    for seat in range(rules.players):
+        ability = rules.ability[view.character[seat]]
+        view.extras[seat] = 0
+        view.ability_used &= ~(int(ability.use.once == Once.A_ROUND) << seat)
+        view.opening |= int(ability.each_round != 0) << seat
+        if view.skips[seat]:
+            view.skips[seat] -= 1
+            view.skipping |= 1 << seat
+            view.barred[seat] |= mask_below(Bar.ROTATE + 1)
+            tell(rules, Event.SKIPS, seat)
+
+
 def _begin_round(rules: Rules, view: View, hidden: Hidden) -> None:
     view.length += 1
-    view.phase = Phase.TRAVEL
+    view.phase, view.past_events, view.worn = Phase.TRAVEL, 0, 0
     if view.paradoxes:
         activate(rules, view, pick(hidden.active_paradox, view.paradoxes))
     tell(rules, Event.ROUND, view.length, view.paradox)
+    if rules.has_texts:
+        _ready_seats(rules, view)
 
 
 def _next_phase(rules: Rules, view: View, hidden: Hidden) -> None:
     if view.phase == Phase.EVENTS:
+        if not view.worn:
+            wear_machine(rules, view)
+            if view.text or view.outcome != Outcome.PLAYING:
+                return
         _end_round(rules, view, hidden)
         if view.outcome != Outcome.PLAYING:
             return
@@ -81,13 +101,24 @@ def _next_phase(rules: Rules, view: View, hidden: Hidden) -> None:
         if view.phase != Phase.MODES:
             tell(rules, Event.PHASE, 2 if view.phase == Phase.ACTIONS else 3)
     view.turns_begun = 0
-    # Nobody moves between the start of the actions and the start of the Events.
-    if view.phase <= Phase.ACTIONS:
+    # Only a card's text moves anyone between the start of the actions and the start of the Events.
+    if view.phase <= Phase.ACTIONS or (rules.has_texts and view.phase == Phase.EVENTS):
         _fix_order(rules, view)
+
+
+def _offer_action(rules: Rules, view: View, seat: int) -> bool:
+    """Whether the seat can do anything but wait."""
+    view.seat, view.stage = seat, Stage.ACTION
+    if open_actions(rules, view, seat) or partners(rules, view, seat):
+        return True
+    return rules.has_texts and open_uses(rules, view, seat) != 0
 
 
 def _begin_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
     """Whether the next seat in order has something to decide."""
+    # A text at the start of the round may have moved someone.
+    if rules.has_texts and view.phase == Phase.TRAVEL and view.turns_begun == 0:
+        _fix_order(rules, view)
     seat = view.seat = view.order[view.turns_begun]
     view.turns_begun += 1
     view.exchanges = 0
@@ -95,116 +126,90 @@ def _begin_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
         view.stage = Stage.TRAVEL
         return destinations(view, seat) != 0 or partners(rules, view, seat) != 0
     if view.phase == Phase.ACTIONS:
-        view.stage = Stage.ACTION
-        return open_actions(rules, view, seat) != 0 or partners(rules, view, seat) != 0
+        view.actions_due[seat] = view.numbers[seat, Number.ACTIONS] - 1
+        return _offer_action(rules, view, seat)
     if view.phase == Phase.MODES:
         view.stage = Stage.MODE
         return on_tile(view.place[seat]) and not view.injured[seat] and not has(bars(view, seat), Bar.ROTATE)
     return view.phase == Phase.SETUP or begin_event_turn(rules, view, hidden)
 
 
+def _is_anything_due(rules: Rules, view: View) -> bool:
+    due = view.repeats | view.opening
+    for seat in range(rules.players):
+        due |= view.actions_due[seat] | view.events_due[seat]
+    return due != 0
+
+
+def _begin_what_is_due(rules: Rules, view: View, hidden: Hidden) -> bool:
+    """A repeat, else an action, else an Event, else a text for the start of the round. Gives whether it has asked."""
+    if view.repeats:
+        view.repeating = 1
+        if _offer_action(rules, view, view.actor):
+            return True
+        view.repeats = view.repeating = 0
+        return False
+    for seat in range(rules.players):
+        if view.actions_due[seat]:
+            view.actions_due[seat] -= 1
+            view.exchanges = 0
+            return _offer_action(rules, view, seat)
+    for seat in range(rules.players):
+        if view.events_due[seat]:
+            view.events_due[seat] -= 1
+            view.seat = seat
+            return on_tile(view.place[seat]) and draw_event(rules, view, hidden, not has(bars(view, seat), Bar.TESTS))
+    seat = lowest(view.opening)
+    view.opening = drop_lowest(view.opening)
+    tell(rules, Event.ABILITY_BEGINS, seat, NONE)
+    begin_text(view, rules.ability[view.character[seat]].each_round, seat)
+    return False
+
+
+@inline
+def _find_overfull_hand(rules: Rules, view: View) -> bool:
+    """Give the turn to the lowest seat that is over its limit, if any. Without texts, only the seat in turn can be."""
+    if rules.has_texts:
+        for seat in range(rules.players - 1, -1, -1):
+            if view.held[seat] > hand_limit(view, seat):
+                view.seat = seat
+    return view.held[view.seat] > hand_limit(view, view.seat)
+
+
 def _play_on(rules: Rules, view: View, hidden: Hidden) -> None:
     asked = False
     while not asked and view.outcome == Outcome.PLAYING:
-        if view.held[view.seat] > rules.hand_limit:
+        if _find_overfull_hand(rules, view):
             view.stage = Stage.DISCARD
             asked = True
+        elif view.unpaid:
+            asked = pay_and_act(rules, view, hidden)
+        elif view.text:
+            asked = next_instruction(rules, view, hidden)
         elif view.event != NONE:
             asked = next_step(rules, view, hidden)
+        elif rules.has_texts and _is_anything_due(rules, view):
+            asked = _begin_what_is_due(rules, view, hidden)
         elif view.turns_begun < rules.players:
             asked = _begin_turn(rules, view, hidden)
         else:
             _next_phase(rules, view, hidden)
 
 
-def _travel(rules: Rules, view: View, place: int) -> None:
-    if rules.machine_travels and at_machine(view, view.seat):
-        view.machine = place
-    put_at(view, view.seat, place)
-
-
-def _exchange(view: View, move: int) -> None:
-    other, given, taken = exchange_parts(move)
-    card = NONE if given == NO_CARD else take_from_hand(view, view.seat, given)
-    if taken != NO_CARD:
-        add_to_hand(view, view.seat, take_from_hand(view, other, taken))
-    if card != NONE:
-        add_to_hand(view, other, card)
-    view.exchanges += 1
-
-
-def _place_cards(rules: Rules, view: View, slots: int, protecting: bool) -> None:
-    tile = view.place[view.seat]
-    while slots:
-        card = take_from_hand(view, view.seat, highest(slots))
-        slots ^= 1 << highest(slots)
-        if protecting:
-            view.under[card] = -1 - tile
-            view.protection[tile] |= rules.resource_blacks[card]
-        else:
-            view.under[card] = 1 + tile
-            view.intervention[tile] |= rules.resource_blacks[card]
-    refresh_blacks(view, tile)
-
-
-def _give(view: View, slots: int) -> None:
-    while slots:
-        add_to_hand(view, view.receiver, take_from_hand(view, view.seat, highest(slots)))
-        slots ^= 1 << highest(slots)
-    # The receiver may now have to discard.
-    view.seat = view.receiver
-
-
-def _cache(rules: Rules, view: View, move: int) -> bool:
-    """Whether there is a choice of what to give."""
-    view.receiver, slot = cache_parts(move)
-    discard(rules, view, view.seat, slot)
-    if view.held[view.seat] > 1:
-        view.stage = Stage.GIFT
-        return True
-    _give(view, 1)
-    return False
-
-
-def _repair(rules: Rules, view: View, slot: int) -> None:
-    discard(rules, view, view.seat, slot)
-    mend_machine(rules, view)
-    view.exposed_repairs += int(has(dangerous(view), view.machine))
-
-
-def _change_tile(rules: Rules, view: View, hidden: Hidden, kind: int, cards: int) -> None:
-    if kind == Move.SACRIFICE:
-        discard(rules, view, view.seat, cards)
-        return_cards(rules, view, view.place[view.seat], True)
-        draw_paradox(rules, view, hidden)
-    else:
-        _place_cards(rules, view, cards, kind == Move.PROTECT)
-    settle(rules, view, hidden)
-
-
 def step(rules: Rules, view: View, hidden: Hidden, move: int) -> None:
     seat, kind = view.seat, kind_of(move)
     detail = move - kind
-    if kind == Move.TRAVEL:
-        _travel(rules, view, detail)
-    elif kind == Move.GATHER:
-        draw_resource(rules, view, hidden, seat)
-    elif kind == Move.RESEARCH or kind == Move.PEEK:
-        see(rules, view, hidden, seat, detail)
-    elif kind == Move.REST:
-        heal(rules, view, seat)
-    elif kind == Move.REPAIR:
-        _repair(rules, view, detail)
-    elif kind == Move.INTERVENE or kind == Move.PROTECT or kind == Move.SACRIFICE:
-        _change_tile(rules, view, hidden, kind, detail)
-    elif kind == Move.CACHE:
-        if _cache(rules, view, move):
-            return
-    elif kind == Move.GIFT:
-        _give(view, detail)
+    if action_of(move) != NONE:
+        begin_action(rules, view, move)
     elif kind == Move.EXCHANGE:
-        _exchange(view, move)
+        exchange_cards(view, move)
         return
+    elif kind == Move.WAIT:
+        view.repeats = view.repeating = 0
+    elif kind == Move.PEEK:
+        see(rules, view, hidden, seat, detail)
+    elif kind == Move.GIFT:
+        give(view, detail)
     elif kind == Move.DISCARD:
         discard(rules, view, seat, detail)
     elif kind == Move.ROTATE:
@@ -214,4 +219,8 @@ def step(rules: Rules, view: View, hidden: Hidden, move: int) -> None:
         tell(rules, Event.TESTED, seat, int(kind == Move.PASS_TEST), 1)
     elif kind == Move.POSE:
         view.portrait[seat], view.mode[seat] = detail >> 1, detail & 1
+    elif kind == Move.USE or kind == Move.ABILITY:
+        use_card(rules, view, move)
+    elif kind == Move.CHOOSE:
+        choose(rules, view, hidden, detail)
     _play_on(rules, view, hidden)

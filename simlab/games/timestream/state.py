@@ -7,9 +7,11 @@ and cards are bitmasks. A *tally* counts symbols: bit `16 * k + s` is set if sym
 from enum import IntEnum
 
 from simlab import kit
-from simlab.kit import flag, float64, int8, int16, int32, int64, stream
+from simlab.games.timestream.instructions import MOST_CODE, MOST_DEPTH, Instruction, Use
+from simlab.kit import flag, float64, int8, int16, int32, int64, nested, stream
 
 ERAS = 3
+ERA_TITLES = ("Medieval", "Great War", "Lunar")
 ROW = 6
 END_COLUMN = 5
 PLACES = ERAS * ROW
@@ -35,7 +37,15 @@ STACK = 40
 MOST_APOCALYPSES = 24
 MOST_CHARACTERS = 24
 MOST_STEPS = 15
+MOST_ASSETS = 60
+MOST_CARD_ASSETS = 4
+"""On one Resource."""
+MOST_EXTRAS = 12
+"""The extra actions, extra Events and uses of cards that a seat can have in a round, so that no chain is endless."""
+MOST_SKIPS = 15
 INJURED_SIDE = 2
+NUMBERS = 20
+"""How many a seat has: see `Number`."""
 
 
 class Era(IntEnum):
@@ -65,6 +75,10 @@ class Stage(IntEnum):
     TEST = 5
     DISCARD = 6
     PEEK = 7
+    OPTION = 8
+    PLAYER = 9
+    ERA = 10
+    PARADOX = 11
 
 
 class Bar(IntEnum):
@@ -93,8 +107,18 @@ class Twist(IntEnum):
     RUSH = 15
 
 
+class Number(IntEnum):
+    """The numbers that an ability or a Paradox can change."""
+
+    HAND_LIMIT = 0
+    ACTIONS = 1
+    EVENTS = 2
+    COST = 3  # plus a `Bar` up to TRAVEL: the cards to discard for it
+    REPEATS = 12  # plus a `Bar` below TRAVEL: how often one action lets the seat do it
+
+
 class Effect(IntEnum):
-    """One step of an Event. `BAR + b` bars the `Bar` b."""
+    """One step of a card. `BAR + b` bars the `Bar` b."""
 
     DONE = 0
     DAMAGE = 1
@@ -110,6 +134,24 @@ class Effect(IntEnum):
     FLIP = 11
     LOST = 12
     BAR = 13
+    TEXT = 27  # only in `rules.steps`: the Event goes on in `rules.code`
+    DISCARD_ALL = 28
+    DRAW_FROM = 29  # plus the era
+    DRAW_ANY = 32
+    TO_MACHINE = 33
+    ALTER = 34
+    RESTORE = 35
+    SKIP = 36
+    EXTRA_ACTION = 37
+    EXTRA_EVENT = 38
+    MACHINE_FORWARD = 39
+    MACHINE_BACK = 40
+    REMOVE_PARADOX = 41
+    REMOVE_ACTIVE = 42
+    REMOVE_ALL = 43
+
+
+EFFECTS = max(Effect) + 1
 
 
 class Cause(IntEnum):
@@ -151,6 +193,33 @@ class Event(IntEnum):
     PHASE = 25  # the rulebook's number, as phases 2, 3 and 4 begin
     PARADOX_HARMS = 26  # Paradox: about to harm the machine
     DRIFTED = 27  # seat, place: for every seat, just before TIME_MOVED
+    ABILITY_BEGINS = 28  # seat, the `Bar` that set it off or NONE at the start of a round
+    PARADOX_BEGINS = 29  # Paradox: its effect is about to happen
+    LOOKED = 30  # seat, the position of a condition in the code, whether its first branch follows
+    ONLY_OPTION = 31  # seat, the position of a choice in the code, option
+    TILE_CHANGED = 32  # seat, tile, 1 if a card alters it and 0 if one restores it
+    MACHINE_MOVED = 33  # place: by a card
+    PARADOX_REMOVED = 34  # Paradox, whether it was active
+    WILL_SKIP = 35  # seat
+    SKIPS = 36  # seat
+    EXTRA = 37  # seat, 1 for an action and 0 for an Event, whether the seat had an extra left
+
+
+class Changes(kit.Record):
+    """What a Paradox or an ability does to a seat's numbers."""
+
+    replaces = int32(doc="A bit for each `Number` that `amount` takes the place of. To the others it is added.")
+    amount = int8(NUMBERS)
+
+
+class Ability(kit.Record):
+    """A character's ability. A text is where its code starts, or 0."""
+
+    changes = nested(Changes)
+    bars = int16(doc="Its `Bar` bits.")
+    each_round = int16(doc="The text for the start of each round.")
+    after = int16(Bar.TRAVEL + 1, doc="The text that follows each action, and Travel.")
+    use = nested(Use)
 
 
 class Rules(kit.Rules):
@@ -198,8 +267,23 @@ class Rules(kit.Rules):
     paradox_rules = int32(MOST_CARDS, doc="Each Paradox's `Bar` and `Twist` bits.")
     character_cards = int64(doc="How many characters there are.")
     passes = int64(MOST_CHARACTERS, 2, 3, ERAS, doc="By character, Portrait, Mode (2: injured) and era: Tests met.")
+    has_texts = flag(doc="Whether any card has more than an Event's plain effects, or bars, `harm` and `rush`.")
+    can_alter = flag(doc="Whether some card says `alter this tile`.")
+    code = nested(Instruction, MOST_CODE, doc="The code of all texts.")
+    event_text = int16(MOST_CARDS, ERAS, 2, doc="Where the code starts, for each of `steps` that is `Effect.TEXT`.")
+    test_text = int16(MOST_CARDS, ERAS, doc="Where the code of each Test starts, if any Resource has Assets, or 0.")
+    paradox_text = int16(MOST_CARDS, doc="Where the code of each Paradox's effect starts, or 0.")
+    paradox_harm = int8(MOST_CARDS, doc="The health that each Paradox takes from the machine in a round.")
+    paradox_changes = nested(Changes, MOST_CARDS, doc="What each Paradox does to every seat's numbers.")
+    resource_use = nested(Use, ERAS * STACK, doc="Each Resource card's effect.")
+    resource_assets = int8(ERAS * STACK, MOST_CARD_ASSETS, doc="Each Resource card's Assets, and then NONE.")
+    portrait_assets = int8(MOST_CHARACTERS, 2, MOST_ASSETS, doc="By character and Portrait, how many of each Asset.")
+    mode_assets = int8(MOST_CHARACTERS, 3, MOST_ASSETS, doc="The same by Mode (2: injured).")
+    ability = nested(Ability, MOST_CHARACTERS, doc="Each character's ability.")
     supply = float64(LANE, ERAS, doc="By symbol and era, the share of Resource cards that show it.")
-    step_worth = float64(Effect.BAR + len(Bar), doc="Roughly what each `Effect` is worth to the team.")
+    step_worth = float64(EFFECTS, doc="Roughly what each `Effect` is worth to the team.")
+    paradox_worth = float64(MOST_CARDS, doc="The same for each Paradox, once it is drawn.")
+    resource_worth = float64(ERAS * STACK, doc="The same for the effect and the Assets of each Resource card.")
     pose_worth = float64(MOST_CHARACTERS, 2, 2, ERAS, doc="By character, Portrait, Mode and era: how well Events go.")
     event_harm = float64(ERAS, doc="The health that an Event in each era takes from the machine, on average.")
     ruin = float64(ERAS, MOST_STEPS + 2, doc="By era and health, the chance that one Event destroys the machine.")
@@ -218,6 +302,21 @@ class View(kit.View):
     event_era = int8(doc="The era of its section.")
     event_failed = int8(doc="1 if its Test was failed.")
     event_step = int8(doc="How many of its steps have begun.")
+    you = int8(doc="The seat that the Event or text in hand is speaking to.")
+    text = int16(doc="The position in `rules.code` of the text in hand, or 0.")
+    depth = int8(doc="How many groups of players that text is inside.")
+    group_left = int8(MOST_DEPTH, doc="For each of them, the seats that are still to follow it.")
+    group_from = int8(MOST_DEPTH, doc="And the seat that was `you` before it.")
+    offered = int64(doc="A bit for each number that may be added to CHOOSE.")
+    actor = int8(doc="The seat that chose the latest action or Travel.")
+    action = int8(doc="Which that was, as a `Bar`.")
+    unpaid = int16(doc="Its move until it is carried out, and then 0.")
+    owed = int8(doc="The cards still to discard for it, besides one that is being asked for.")
+    repeats = int8(doc="How many more times the actor may do it for the same action.")
+    repeating = int8(doc="1 while such a repeat is on offer.")
+    opening = int8(doc="The seats whose text for the start of the round has not begun.")
+    past_events = int8(doc="The seats that have begun their turn in phase 3 of this round.")
+    worn = int8(doc="1 once the machine has had its damage at the end of this round's phase 3.")
 
     machine = int8(doc="The Time Machine's place.")
     health = int8(doc="The Time Machine's health; 0 once it is destroyed.")
@@ -229,7 +328,15 @@ class View(kit.View):
     injured = int8(MOST_PLAYERS, doc="1 for each seat that is injured.")
     held = int8(MOST_PLAYERS, doc="How many Resource cards each seat holds.")
     hand = int8(MOST_PLAYERS, HAND_SLOTS, doc="Each seat's Resource cards, lowest number first, then zeros.")
-    barred = int16(MOST_PLAYERS, doc="The `Bar` bits that an Event has put on each seat.")
+    barred = int16(MOST_PLAYERS, doc="The `Bar` bits that effects, skips and its ability have put on each seat.")
+    lasting_bars = int16(MOST_PLAYERS, doc="Those that its next turn in phase 3 won't lift.")
+    numbers = int8(MOST_PLAYERS, NUMBERS, doc="Each seat's `Number`s as they stand.")
+    skips = int8(MOST_PLAYERS, doc="The turns that each seat has still to skip.")
+    skipping = int8(doc="The seats that are skipping this one.")
+    actions_due = int8(MOST_PLAYERS, doc="The further actions that are due to each seat.")
+    events_due = int8(MOST_PLAYERS, doc="The further Events that are due to each seat.")
+    extras = int8(MOST_PLAYERS, doc="The extras that each seat has spent in this round.")
+    ability_used = int8(doc="The seats whose `once per` is spent.")
     erased = int8(doc="The seats that were in the Apocalypse when it was removed.")
     aside = int8(doc="The seats on the Lunar End while it is set aside. Their place is 17, outside the Apocalypse.")
 
@@ -237,6 +344,8 @@ class View(kit.View):
     printed = int16(PLACES, doc="The blacks printed on each tile and End.")
     protection = int16(PLACES, doc="The blacks of the cards that protect each tile.")
     intervention = int16(PLACES, doc="The blacks of the cards that intervene on each tile.")
+    protected = int32(doc="The tiles that a card protects, be it one with no blacks.")
+    intervened = int32(doc="The same for interventions.")
     blacks = int16(PLACES, doc="Each tile's blacks as they stand: printed and protection, less intervention.")
     reds = int16(PLACES, doc="Each tile's reds if they have been seen, and otherwise 0.")
     known = int32(doc="The tiles whose reds have been seen.")
@@ -250,12 +359,13 @@ class View(kit.View):
     under = int8(
         ERAS * STACK, doc="For each Resource card: 1 + the tile it intervenes on, -1 - the one it protects, or 0."
     )
-    paradoxes = int64(doc="The Paradoxes drawn so far.")
+    paradoxes = int64(doc="The Paradoxes drawn so far, less any that a card has removed.")
     paradox = int8(doc="The active Paradox, or NONE.")
     in_force = int32(doc="The `Bar` and `Twist` bits that hold for everyone: the active Paradox's, and `without`.")
 
     longest_cascade = int8(doc="The most tiles that one action has altered.")
     ends_turned = int16(doc="How often an End has turned apocalyptic.")
+    paradoxes_drawn = int32(doc="How often a Paradox has been drawn.")
     times_lost = int32(doc="How often a character has been Lost in Time.")
     apocalypse_returns = int16(doc="How often the Apocalypse has come back.")
     rounds_exposed = int16(doc="The rounds in which the machine was damaged by the place where it stood.")

@@ -39,9 +39,11 @@ def _facts(scene: Scene) -> Iterator[str]:
         yield aside
     for seat in range(scene.rules.players):
         state = say.listed([say.seat_at(view, seat), *say.conditions(view, seat)])
-        cards = say.listed((say.resource(scene, card) for card in say.hand(view, seat)), "nothing")
+        cards = say.listed(
+            (say.resource(scene, card) + say.card_text(scene, card) for card in say.hand(view, seat)), "nothing"
+        )
         assets = say.listed(say.assets(scene, seat), "no Assets")
-        yield f"{seat + 1} {say.character(scene, seat)} ({assets}), {state}, holds {cards}."
+        yield f"{seat + 1} {say.character(scene, seat)} ({assets}), {state}, holds {cards}. {say.ability(scene, seat)}"
     if any(view.intervention) or any(view.protection) or not view.length:
         yield _KEY
 

@@ -9,18 +9,21 @@ from simlab.games.timestream.policies.seat_values import URGENT, SeatValues
 from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
     at_machine,
+    cost,
     dangerous,
     drifted,
     end_of,
     era_of,
+    hand_limit,
     has,
     in_danger,
     on_tile,
+    paradox_harm,
     researchable,
     slot_blacks,
     tiles_of,
 )
-from simlab.games.timestream.state import Bar, Rules, Twist, View
+from simlab.games.timestream.state import Bar, Rules, View
 from simlab.kit import drop_lowest, inline, lowest
 
 Option = tuple[int, float]
@@ -42,11 +45,11 @@ def most_informative(values: TileValues, tiles: int, watched: int) -> Option:
 
 def _gather(rules: Rules, view: View, mine: SeatValues) -> float:
     place, held = view.place[view.seat], view.held[view.seat]
-    worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < rules.hand_limit)
+    worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < hand_limit(view, view.seat))
     worth *= 1.0 if on_tile(place) else w.GATHER_AT_END
     for tile in range(place + 1, end_of(era_of(place))):
         worth += w.GATHER_ON_PATH * mine.hope[tile]
-    worth += w.GATHER_FUEL * mine.upkeep * (held == 0)
+    worth += w.GATHER_FUEL * mine.upkeep * (held < cost(view, view.seat, Bar.REPAIR))
     if view.injured[view.seat] and in_danger(view, view.seat) and not _has_company(rules, view):
         worth = 0.0
     return worth + 1e-6
@@ -59,7 +62,7 @@ def _has_company(rules: Rules, view: View) -> bool:
 
 def _is_last_chance(rules: Rules, view: View) -> bool:
     """Whether this round's damage would destroy the machine, and with that end the game."""
-    stranded = view.health <= has(dangerous(view), view.machine) + has(view.in_force, Twist.HARM)
+    stranded = view.health <= has(dangerous(view), view.machine) + paradox_harm(rules, view)
     for seat in range(rules.players):
         stranded &= not on_tile(drifted(view.place[seat]))
     return stranded
@@ -123,7 +126,7 @@ def _weigh_caches(rules: Rules, view: View, values: TileValues, mine: SeatValues
         other = lowest(others)
         others = drop_lowest(others)
         short, worth = wanted_by(rules, view, values, other, mine.symbols)
-        if at_machine(view, other) and view.held[other] == 0:
+        if at_machine(view, other) and view.held[other] < cost(view, other, Bar.REPAIR):
             worth = max(worth, w.CACHE_FUEL * mine.upkeep)
         if worth - w.CACHE_COST > options.most:
             rest = ~(covering(rules, view, seat, short) if short else 0) & ((1 << view.held[seat]) - 1)
@@ -152,7 +155,7 @@ def weigh_actions(rules: Rules, view: View, values: TileValues, mine: SeatValues
         worth = URGENT / 2 if mine.upkeep and _is_last_chance(rules, view) else w.REPAIR * mine.upkeep
         # Choosing the card is slow, and only matters if the repair may be made.
         slot, loss = spare_slot(rules, view, values, seat, mine.future) if worth > options.most else (0, 0.0)
-        offer(options, Move.REPAIR + slot, worth - loss)
+        offer(options, Move.REPAIR + slot, worth - loss * (cost(view, seat, Bar.REPAIR) > 0))
     if has(actions, Bar.SACRIFICE) and has(values.to_undo, place):
         slot, _ = spare_slot(rules, view, values, seat, mine.future)
         offer(options, Move.SACRIFICE + slot, values.worth[place] + w.ALTER + URGENT * has(values.will_win, place))

@@ -1,16 +1,21 @@
-"""What the bots work out from the cards before any game. `prepare` puts it in the rules record."""
+"""What the bots work out from the cards before any game. `prepare` puts it in the rules record.
 
-from collections.abc import Callable, Sequence
-from itertools import product
+Worths are in *points*, of which a drawn card is 3. These are for no position in particular: `text_values` has those.
+"""
+
+from collections.abc import Sequence
+from itertools import chain, product
 from statistics import fmean
 
 import numpy as np
 
 from simlab.games.timestream.deck import Deck, Section
-from simlab.games.timestream.state import ERAS, MOST_STEPS, Bar, Effect, Rules, Twist
+from simlab.games.timestream.grammar.tree import Choice, Group, If, Node, Powers, Rule, Series, Step
+from simlab.games.timestream.instructions import Who
+from simlab.games.timestream.seat_numbers import USUAL
+from simlab.games.timestream.state import EFFECTS, ERAS, MOST_STEPS, STACK, Bar, Effect, Number, Rules
 
-_WORTH = {
-    Effect.DONE: 0,
+_WORTH: dict[int, float] = {
     Effect.DAMAGE: -3,
     Effect.HEAL: 1,
     Effect.DRAW: 3,
@@ -20,46 +25,100 @@ _WORTH = {
     Effect.PEEK: 2,
     Effect.HARM: -6,
     Effect.MEND: 6,
-    Effect.FLIP: 0,
     Effect.LOST: -6,
+    Effect.DISCARD_ALL: -4,
+    **dict.fromkeys(range(Effect.DRAW_FROM, Effect.DRAW_ANY + 1), 3),
+    Effect.TO_MACHINE: 1,
+    Effect.SKIP: -5,
+    Effect.EXTRA_ACTION: 3.5,
+    Effect.EXTRA_EVENT: -2,
+    Effect.MACHINE_FORWARD: -4,
+    Effect.MACHINE_BACK: 4,
+    **dict.fromkeys(range(Effect.REMOVE_PARADOX, Effect.REMOVE_ALL + 1), 8),
 }
-"""Roughly what each step of an Event is worth to the team."""
-_PARADOX_COSTS = {Bar.TRAVEL: 60, Bar.INTERVENE: 60, Bar.REPAIR: 20, Bar.RESEARCH: 10, Bar.GATHER: 10, Twist.HARM: 30}
-"""What a Paradox costs for each of these, as it may be active for the rest of the game. Any other part costs less."""
-_MINOR_PARADOX_COST = 4
+
+# A Paradox may be active for the rest of the game.
+_BAR_COSTS = {Bar.TRAVEL: 60, Bar.INTERVENE: 60, Bar.REPAIR: 20, Bar.RESEARCH: 10, Bar.GATHER: 10}
+_MINOR_COST = 4
+_HARM_COST = 30
+_NUMBER_WORTHS: dict[int, float] = {Number.HAND_LIMIT: 6, Number.ACTIONS: 25, Number.EVENTS: -15}
+"""For each one more."""
+_ROUNDS_ACTIVE = 5
+_USUAL_HAND_LIMIT = 3
+_USUAL_PLAYERS = 2
 
 
-def _paradox_cost(bits: int) -> int:
-    return sum(_PARADOX_COSTS.get(part, _MINOR_PARADOX_COST) for part in (*Bar, *Twist) if (bits >> part) & 1)
+def _expected(node: Node, worths: Sequence[float], counts: Sequence[float]) -> float:
+    """The sum of `counts` over the steps of a text, if choices go by `worths` and conditions hold half the time."""
+    match node:
+        case Step(effect, times):
+            return times * counts[effect]
+        case Series(parts):
+            return sum(_expected(part, worths, counts) for part in parts)
+        case Choice(options):
+            return _expected(max(options, key=lambda option: _expected(option, worths, worths)), worths, counts)
+        case If(_, then, otherwise):
+            return fmean(_expected(branch, worths, counts) for branch in (then, otherwise))
+        case Group(players, part):
+            return _expected(part, worths, counts) * (1 if players.who & (Who.ONE | Who.OTHER) else _USUAL_PLAYERS)
+    return 0
 
 
-def _step_worths(deck: Deck) -> list[float]:
-    paradox = -fmean(_paradox_cost(card.bits) for card in deck.paradoxes) if deck.paradoxes else 0
-    effects = [_WORTH.get(effect, paradox) for effect in Effect if effect != Effect.BAR]
-    return [*effects, *(-2 if bar in _PARADOX_COSTS else -1 for bar in Bar)]
+def _rule_worth(rule: Rule) -> float:
+    usual = _USUAL_HAND_LIMIT if rule.number == Number.HAND_LIMIT else int(USUAL[rule.number])
+    more = rule.amount - (0 if rule.adds else usual)
+    if Number.COST <= rule.number < Number.REPEATS:
+        return -more * _BAR_COSTS.get(Bar(rule.number - Number.COST), _MINOR_COST) / 2
+    return more * _NUMBER_WORTHS.get(rule.number, _MINOR_COST)
 
 
-def _outcome(section: Section, met: bool, worth: Callable[[Sequence[int]], float]) -> Sequence[int]:
+def _paradox_worth(powers: Powers, worths: Sequence[float]) -> float:
+    cost = sum(_BAR_COSTS.get(bar, _MINOR_COST) for bar in Bar if (powers.bars >> bar) & 1)
+    cost += _HARM_COST * powers.harm + _MINOR_COST * powers.rush
+    return sum(map(_rule_worth, powers.rules)) + _ROUNDS_ACTIVE * _expected(powers.each_round, worths, worths) - cost
+
+
+def _write_worths(rules: Rules, deck: Deck) -> list[float]:
+    worths = [_WORTH.get(effect, 0) for effect in range(EFFECTS)]
+    worths[Effect.BAR : Effect.TEXT] = [-2 if bar in _BAR_COSTS else -1 for bar in Bar]
+    paradoxes = [_paradox_worth(card.powers, worths) for card in deck.paradoxes]
+    rules.paradox_worth[: len(paradoxes)] = paradoxes
+    worths[Effect.PARADOX] = fmean(paradoxes or [0])
+    rules.step_worth[:] = worths
+    sections = [section for event in deck.events for section in event.sections]
+    at_stake = [
+        (section, max(_expected(section.effect, worths, worths) - _expected(section.fail, worths, worths), 0))
+        for section in (sections if deck.hand_assets else ())
+    ]
+    for era, cards in enumerate(deck.resources):
+        for number, card in enumerate(cards, STACK * era):
+            helped = sum(stake for s, stake in at_stake if {*card.assets} & {*chain(*(way.needs for way in s.test))})
+            effect = max(_expected(card.use.text, worths, worths), 0) if card.use else 0
+            rules.resource_worth[number] = effect / 2 + helped / max(len(sections), 1)
+    return worths
+
+
+def _outcome(section: Section, met: bool, worths: Sequence[float]) -> Node:
     if not met:
         return section.fail
-    return max(section.effect, section.fail, key=worth) if section.test else section.effect
+    return max((section.effect, section.fail)[: 1 + bool(section.test)], key=lambda t: _expected(t, worths, worths))
 
 
 def write_card_values(rules: Rules, deck: Deck) -> None:
-    rules.step_worth[:] = step_worths = _step_worths(deck)
-
-    def worth(steps: Sequence[int]) -> float:
-        return sum(step_worths[step] for step in steps)
-
+    worths = _write_worths(rules, deck)
+    harm = [(effect == Effect.HARM) - (effect == Effect.MEND) for effect in range(EFFECTS)]
     for era, cards in enumerate(deck.resources):
         for symbol in range(len(deck.symbols)):
             rules.supply[symbol, era] = fmean((card.blacks >> symbol) & 1 for card in cards) if cards else 0
     for era in range(ERAS if deck.events else 0):
         sections = [event.sections[era] for event in deck.events]
-        harms = []
+        outcomes = [[_outcome(section, met, worths) for met in (False, True)] for section in sections]
+        figures = np.array([[[_expected(t, worths, of) for of in (worths, harm)] for t in pair] for pair in outcomes])
+        harms: list[float] = []
         for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(2)):
-            outcomes = [_outcome(section, character.meets(section.test, portrait, mode), worth) for section in sections]
-            rules.pose_worth[who, portrait, mode, era] = fmean(map(worth, outcomes))
-            harms += [steps.count(Effect.HARM) - steps.count(Effect.MEND) for steps in outcomes]
+            met = [int(character.meets(section.test, portrait, mode)) for section in sections]
+            points, health = figures[range(len(sections)), met].T
+            rules.pose_worth[who, portrait, mode, era] = fmean(points)
+            harms += health.tolist()
         rules.event_harm[era] = max(fmean(harms), 0)
         rules.ruin[era, 1 : MOST_STEPS + 1] = [np.mean(np.array(harms) > spare) for spare in range(MOST_STEPS)]

@@ -4,9 +4,15 @@ from simlab.games.timestream.choices import destinations, open_actions
 from simlab.games.timestream.moves import Move
 from simlab.games.timestream.pieces import pick
 from simlab.games.timestream.policies.hands import covering, path_from, symbols_in
+from simlab.games.timestream.policies.options import Options
+from simlab.games.timestream.policies.text_choices import best_use, weigh_choices
+from simlab.games.timestream.policies.text_values import CARD, Sketch, sketch_position
+from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
     at_machine,
+    cost,
     era_of,
+    hand_limit,
     has,
     in_danger,
     on_tile,
@@ -14,8 +20,8 @@ from simlab.games.timestream.queries import (
     slot_blacks,
     tiles_of,
 )
-from simlab.games.timestream.state import PLACES, TILES, Bar, Rules, Stage, View
-from simlab.kit import Turn, any_move, highest, lowest, popcount
+from simlab.games.timestream.state import NONE, PLACES, TILES, Bar, Rules, Stage, View
+from simlab.kit import Turn, any_move, blank, highest, lowest, popcount
 
 _LOW_HEALTH = 2
 
@@ -76,24 +82,41 @@ def _act(rules: Rules, view: View) -> int:
     place, actions = view.place[seat], open_actions(rules, view, seat)
     _, _, ready = _sought(rules, view)
     if has(actions, Bar.SACRIFICE) and has(_to_undo(view), place):
-        return Move.SACRIFICE + _least_useful(rules, view)
+        return Move.SACRIFICE + _least_useful(rules, view) * (cost(view, seat, Bar.SACRIFICE) > 0)
     if has(actions, Bar.INTERVENE) and has(ready, place):
         return Move.INTERVENE + covering(rules, view, seat, view.blacks[place])
-    if has(actions, Bar.REST) and (in_danger(view, view.seat) or view.held[seat] == rules.hand_limit):
+    if has(actions, Bar.REST) and (in_danger(view, view.seat) or view.held[seat] == hand_limit(view, seat)):
         return Move.REST
     if has(actions, Bar.REPAIR) and view.health <= _LOW_HEALTH:
-        return Move.REPAIR + _least_useful(rules, view)
-    if has(actions, Bar.RESEARCH) and (view.held[seat] == rules.hand_limit or not has(actions, Bar.GATHER)):
+        return Move.REPAIR + _least_useful(rules, view) * (cost(view, seat, Bar.REPAIR) > 0)
+    if has(actions, Bar.RESEARCH) and (view.held[seat] == hand_limit(view, seat) or not has(actions, Bar.GATHER)):
         return Move.RESEARCH + highest(researchable(view, place))
     return Move.GATHER if has(actions, Bar.GATHER) else Move.WAIT
 
 
+def _follow_text(rules: Rules, view: View, instead: int) -> int:
+    """An option or a player, or a use if one is worth making, at face value, with no thought of the stream."""
+    values, sketch, options = blank(TileValues), blank(Sketch), blank(Options)
+    sketch_position(view, sketch, float(view.health <= 2 * _LOW_HEALTH), 0.0)
+    if view.stage != Stage.ACTION:
+        weigh_choices(rules, view, values, sketch, options)
+        return options.best
+    move, gain = best_use(rules, view, values, sketch, False, 0)
+    if move == NONE and (instead == Move.WAIT or instead == Move.GATHER):
+        move, gain = best_use(rules, view, values, sketch, True, 0)
+        move = move if instead == Move.WAIT or gain >= CARD else NONE
+    return instead if move == NONE else move
+
+
 def casual(turn: Turn) -> int:
     stage = turn.view.stage
+    if stage == Stage.OPTION or stage == Stage.PLAYER or stage == Stage.PARADOX:
+        return _follow_text(turn.rules, turn.view, NONE)
     if stage == Stage.TRAVEL:
         return _travel(turn)
     if stage == Stage.ACTION:
-        return _act(turn.rules, turn.view)
+        move = _act(turn.rules, turn.view)
+        return _follow_text(turn.rules, turn.view, move) if turn.rules.has_texts else move
     if stage == Stage.DISCARD:
         return Move.DISCARD + _least_useful(turn.rules, turn.view)
     if stage == Stage.TEST:

@@ -137,7 +137,7 @@ def _pull_arms(turn: Turn, view: View, base_move: int) -> None:
 def _search(turn: Turn, view: View) -> int:
     bandit, options = turn.scratch, blank(Options)
     best = skilled_move(turn.rules, view, turn.memory.values, options)
-    if view.stage != Stage.TRAVEL and view.stage != Stage.ACTION:
+    if view.stage != Stage.TRAVEL and view.stage != Stage.ACTION and view.stage not in (Stage.OPTION, Stage.PLAYER):
         return best
     _set_up_arms(turn, options, best)
     _pull_arms(turn, view, best)

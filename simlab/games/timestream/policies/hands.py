@@ -50,14 +50,16 @@ def spare_slot(
 ) -> tuple[int, float]:
     """The slot that would be missed least, and by how much. Of equals it is the card with the fewest symbols."""
     path = path_from(view.place[seat])
-    best, most = 0, -1.0
+    best, most = 0, -1e9
     for slot in range(view.held[seat]):
         if has(among, slot):
             rest = symbols_in(rules, view, seat, ~(1 << slot))
             kept = hand_worth(rules, values, rest, path, future) + 1e-3 * popcount(rest)
+            kept -= w.USEFUL_CARD * rules.resource_worth[view.hand[seat, slot]]
             if kept > most:
                 best, most = slot, kept
-    return best, hand_worth(rules, values, symbols_in(rules, view, seat), path, future) - most
+    whole = hand_worth(rules, values, symbols_in(rules, view, seat), path, future)
+    return best, whole - most if view.held[seat] else 0.0
 
 
 def protecting_slot(rules: Rules, view: View, values: TileValues, seat: int, tile: int) -> int:

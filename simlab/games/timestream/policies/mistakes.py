@@ -19,7 +19,8 @@ def _is_plausible(turn: Turn, move: int) -> bool:
         matches = (blacks & symbols_in(rules, view, view.seat)) != 0
         return matches and move - kind == covering(rules, view, view.seat, blacks)
     if view.stage == Stage.ACTION:
-        return kind == Move.GATHER or kind == Move.RESEARCH or kind == Move.REST or kind == Move.REPAIR
+        ordinary = kind == Move.GATHER or kind == Move.RESEARCH or kind == Move.REST or kind == Move.REPAIR
+        return ordinary or kind == Move.USE or kind == Move.ABILITY
     return kind != Move.EXCHANGE
 
 

@@ -5,8 +5,17 @@ from simlab.games.timestream.pieces import can_repair
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import path_from, symbols_in
 from simlab.games.timestream.policies.tile_values import TileValues, is_hopeless
-from simlab.games.timestream.queries import at_machine, dangerous, end_of, era_of, has, mask_below, on_tile
-from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, Twist, View
+from simlab.games.timestream.queries import (
+    at_machine,
+    dangerous,
+    end_of,
+    era_of,
+    has,
+    mask_below,
+    on_tile,
+    paradox_harm,
+)
+from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, View
 from simlab.kit import drop_lowest, float64, highest, inline, int64, lowest, popcount
 
 URGENT = 100.0
@@ -29,7 +38,7 @@ class SeatValues(kit.Record):
 
 @inline
 def is_repairable(rules: Rules, view: View) -> bool:
-    return can_repair(rules, view) and not has(view.in_force, Bar.REPAIR)
+    return can_repair(rules, view) and not has(view.in_force | view.lasting_bars[view.seat], Bar.REPAIR)
 
 
 @inline
@@ -42,7 +51,7 @@ def can_outlast(rules: Rules) -> bool:
 
 def machine_life(rules: Rules, view: View) -> float:
     wear = w.EVENT_WEAR * rules.players * (rules.event_harm[0] + rules.event_harm[1] + rules.event_harm[2]) / ERAS
-    wear += 1 / _FOR_EVER + 0.5 * has(view.in_force, Twist.HARM)
+    wear += 1 / _FOR_EVER + 0.5 * paradox_harm(rules, view)
     end = end_of(era_of(view.machine))
     calm = end - view.machine if has(dangerous(view), end) else _FOR_EVER
     if view.health <= wear * calm:
@@ -132,8 +141,10 @@ def evaluate_seat(rules: Rules, view: View, values: TileValues, seat: int, mine:
         if place != view.place[seat] and on_tile(place):
             mine.watched |= path_from(place)
             soon = path_from(place) & mask_below(place + 2)
+            soon *= not has(view.lasting_bars[other], Bar.INTERVENE)
             claimed |= ready_for(values, symbols_in(rules, view, other), values.targets & soon)
-    _value_targets(rules, values, mine, claimed & ~(1 << view.place[seat]))
+    claimed = -1 if has(view.lasting_bars[seat], Bar.INTERVENE) else claimed & ~(1 << view.place[seat])
+    _value_targets(rules, values, mine, claimed)
     _value_undo_and_protect(rules, view, values, mine)
     for era in range(ERAS):
         mine.draw[era] *= (view.stack[era] != 0) / (1 + w.CONTENT * mine.best) / (1 + w.CROWDING * mine.draw[era])

@@ -2,9 +2,11 @@
 
 from simlab.games.timestream.choices import partners
 from simlab.games.timestream.moves import NO_CARD, Move, exchange
+from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.abilities import weigh_texts
 from simlab.games.timestream.policies.actions import most_informative, wanted_by, weigh_actions
 from simlab.games.timestream.policies.hands import covering, path_from, spare_slot, symbols_in
-from simlab.games.timestream.policies.options import Options
+from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.seat_values import (
     SeatValues,
     evaluate_seat,
@@ -13,10 +15,12 @@ from simlab.games.timestream.policies.seat_values import (
     ready_for,
     return_chance,
 )
+from simlab.games.timestream.policies.text_choices import choose_test, weigh_choices
+from simlab.games.timestream.policies.text_values import Sketch, sketch_position
 from simlab.games.timestream.policies.tile_values import TileValues, refresh
 from simlab.games.timestream.policies.travel import weigh_travel
-from simlab.games.timestream.queries import at_machine, era_of, slot_blacks, unseen
-from simlab.games.timestream.state import ERAS, MOST_STEPS, NONE, Effect, Rules, Stage, View
+from simlab.games.timestream.queries import at_machine, cost, era_of, hand_limit, has, slot_blacks, unseen
+from simlab.games.timestream.state import ERAS, NONE, Bar, Rules, Stage, View
 from simlab.kit import Turn, blank, drop_lowest, lowest
 
 
@@ -36,18 +40,6 @@ def _choose_mode(rules: Rules, view: View) -> int:
     return Move.ROTATE if better else Move.KEEP_MODE
 
 
-def _outcome_worth(rules: Rules, view: View, failed: int) -> float:
-    total = 0.0
-    for step in range(MOST_STEPS):
-        effect = rules.steps[view.event, view.event_era, failed, step]
-        if effect == Effect.DONE:
-            break
-        no_card = effect == Effect.DISCARD and view.held[view.seat] == 0
-        no_machine = (effect == Effect.HARM or effect == Effect.MEND) and view.health == 0
-        total += 0 if no_card or no_machine else rules.step_worth[effect]
-    return total
-
-
 def _best_of(values: TileValues, tiles: int) -> float:
     best = 0.0
     while tiles:
@@ -59,7 +51,7 @@ def _best_of(values: TileValues, tiles: int) -> float:
 def _take(rules: Rules, view: View, other: int, slot: int, keep: int) -> int:
     """Take a partner's card. With a full hand, give back one that shows nothing of `keep`."""
     seat = view.seat
-    if view.held[seat] < rules.hand_limit:
+    if view.held[seat] < hand_limit(view, seat):
         return exchange(other, NO_CARD, slot)
     keep &= ~slot_blacks(rules, view, other, slot)
     for given in range(view.held[seat]):
@@ -91,7 +83,11 @@ def _borrow(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> i
         if best != NONE:
             slot = lowest(covering(rules, view, other, values.needs[best] & ~mine.symbols))
             return _take(rules, view, other, slot, values.needs[best])
-        if view.stage == Stage.ACTION and at_machine(view, view.seat) and view.held[seat] == 0:
+        if (
+            view.stage == Stage.ACTION
+            and at_machine(view, seat)
+            and view.held[seat] < min(cost(view, seat, Bar.REPAIR), hand_limit(view, seat))
+        ):
             slot, loss = spare_slot(rules, view, values, other, mine.future)
             if mine.upkeep > loss and is_repairable(rules, view):
                 return exchange(other, NO_CARD, slot)
@@ -105,15 +101,23 @@ def _choose_gift(rules: Rules, view: View, values: TileValues) -> int:
     return Move.GIFT + (1 << spare_slot(rules, view, values, view.seat, 1.0)[0])
 
 
+def _weigh_eras(view: View, mine: SeatValues, options: Options) -> None:
+    for era in range(ERAS):
+        if has(view.offered, era):
+            offer(options, Move.CHOOSE + era, mine.draw[era])
+
+
 def skilled_move(rules: Rules, view: View, values: TileValues, options: Options) -> int:
     """A legal move, found without the list of them, so that a search can play on at full speed."""
     seat, stage, options.count = view.seat, view.stage, 0
     if stage == Stage.MODE:
         return _choose_mode(rules, view)
-    if stage == Stage.TEST:
-        return Move.FAIL_TEST if _outcome_worth(rules, view, 1) > _outcome_worth(rules, view, 0) else Move.PASS_TEST
     if stage == Stage.POSE:
         return _choose_pose(rules, view)
+    sketch = blank(Sketch)
+    if stage == Stage.TEST and not rules.has_texts:
+        sketch_position(view, sketch, 1.0, 0.0)
+        return choose_test(rules, view, values, sketch)
     refresh(rules, view, values)
     if stage == Stage.DISCARD:
         future = return_chance(rules, view, seat, machine_life(rules, view))
@@ -125,13 +129,24 @@ def skilled_move(rules: Rules, view: View, values: TileValues, options: Options)
         return _choose_gift(rules, view, values)
     mine = blank(SeatValues)
     evaluate_seat(rules, view, values, seat, mine)
-    borrowed = _borrow(rules, view, values, mine)
-    if borrowed != NONE:
-        return borrowed
-    if stage == Stage.TRAVEL:
-        weigh_travel(rules, view, values, mine, options)
+    if rules.has_texts:
+        sketch_position(view, sketch, mine.patience, w.REPAIR * mine.upkeep / w.POINT)
+    if stage == Stage.TRAVEL or stage == Stage.ACTION:
+        borrowed = _borrow(rules, view, values, mine)
+        if borrowed != NONE:
+            return borrowed
+        if stage == Stage.TRAVEL:
+            weigh_travel(rules, view, values, mine, options)
+        else:
+            weigh_actions(rules, view, values, mine, options)
+        if rules.has_texts:
+            weigh_texts(rules, view, values, mine, sketch, options)
+    elif stage == Stage.TEST:
+        return choose_test(rules, view, values, sketch)
+    elif stage == Stage.ERA:
+        _weigh_eras(view, mine, options)
     else:
-        weigh_actions(rules, view, values, mine, options)
+        weigh_choices(rules, view, values, sketch, options)
     return options.best
 
 

@@ -15,9 +15,9 @@ from simlab.games.timestream.policies.seat_values import (
     ruin_chance,
 )
 from simlab.games.timestream.policies.tile_values import TileValues
-from simlab.games.timestream.queries import at_machine, bars, dangerous, end_of, has, on_tile
+from simlab.games.timestream.queries import at_machine, bars, cost, dangerous, end_of, hand_limit, has, on_tile
 from simlab.games.timestream.state import ERAS, LAST_PLACE, PLACES, ROW, Bar, Rules, View
-from simlab.kit import blank, drop_lowest, float64, lowest
+from simlab.kit import blank, drop_lowest, float64, inline, lowest
 
 _NEVER = 1000.0
 _SPARE_HEALTH = 3
@@ -36,7 +36,7 @@ def _rate_era(rules: Rules, view: View, values: TileValues, mine: SeatValues, pl
         places.of[tile] = looking * behind
         behind = max(behind, values.info_value[tile] * (not has(mine.watched, tile)))
     refuge = w.END + w.END_IN_TEAM * can_outlast(rules) * mine.patience
-    room = rules.hand_limit - view.held[view.seat]
+    room = hand_limit(view, view.seat) - view.held[view.seat]
     places.of[end] = looking * behind + future * (w.END_DRAW * mine.draw[era] + w.END_ROOM * room + refuge)
     anywhere = w.TILE + w.TILE_DRAW * future * mine.draw[era] - w.EVENT_RISK * rules.event_harm[era] * mine.upkeep
     ruin = ruin_chance(rules, era, max(view.health - has(dangerous(view), view.machine), 1))
@@ -52,14 +52,19 @@ def _rate_era(rules: Rules, view: View, values: TileValues, mine: SeatValues, pl
         hoped = fade * hoped + hopes
 
 
+@inline
+def _can_pay_repair(view: View, seat: int) -> bool:
+    return view.held[seat] >= cost(view, seat, Bar.REPAIR)
+
+
 def _worth_of_repairing(rules: Rules, view: View, mine: SeatValues) -> float:
     """The worth of being at the machine to repair it."""
     for_good = view.injured[view.seat] and has(rules.without, Bar.REST)
     if not is_repairable(rules, view) or (for_good and has(dangerous(view), view.machine)):
         return 0.0
-    worth = mine.upkeep * (w.TEND if view.held[view.seat] else w.TEND_EMPTY)
+    worth = mine.upkeep * (w.TEND if _can_pay_repair(view, view.seat) else w.TEND_EMPTY)
     for other in range(rules.players):
-        if other != view.seat and at_machine(view, other) and view.held[other] and _has_moved(view, other):
+        if other != view.seat and at_machine(view, other) and _can_pay_repair(view, other) and _has_moved(view, other):
             worth *= w.TEND_SHARED
     return worth
 
@@ -115,7 +120,9 @@ def _worth_of_returning(
 ) -> float:
     """The worth of going back to the machine, which is mostly that of leaving it again."""
     place, held = view.place[view.seat], view.held[view.seat]
-    if view.health + (held > 0 and is_repairable(rules, view)) <= has(dangerous(view), view.machine):
+    if view.health + (_can_pay_repair(view, view.seat) and is_repairable(rules, view)) <= has(
+        dangerous(view), view.machine
+    ):
         return -_NEVER
     if has(values.will_win, place) and mine.ready[place]:
         return 0.0
@@ -123,7 +130,7 @@ def _worth_of_returning(
     for other in range(PLACES):
         elsewhere = max(elsewhere, places.of[other])
     onward = w.HOME_READY * mine.best + (w.HOME_ELSEWHERE + w.HOME_LAST_CALL * (1 - mine.future)) * elsewhere
-    onward += w.HOME_FULL * (held == rules.hand_limit) + w.HOME_OFF_TILE * on_tile(place)
+    onward += w.HOME_FULL * (held == hand_limit(view, view.seat)) + w.HOME_OFF_TILE * on_tile(place)
     return places.of[view.machine] + w.HOME + w.HOME_TEND * tending + onward
 
 

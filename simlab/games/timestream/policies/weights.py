@@ -97,3 +97,10 @@ HOME_READY = 0.34  # as a share of the best tile that the hand can alter
 HOME_ELSEWHERE = 0.28  # and of the best place to be
 HOME_TEND = 6.4  # as a multiple of what tending it is worth
 HOME_LAST_CALL = 0.098  # more, when it is the last chance to leave again
+
+# Card texts
+POINT = 0.035  # a point of `text_values`
+NEEDED_CARD = 0.04  # what a hand has to lose with a card, for that card to be kept from use
+USEFUL_CARD = 0.004  # keeping a card, for each point of its effect and Assets
+REPEAT = 0.6  # each further time that an action can be done, as a share of the first
+WORTH_NO_DELAY = 10.0  # an action that is made before any card is used

@@ -1,0 +1,207 @@
+"""What a card's text is read into."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from simlab.games.timestream.instructions import Condition, Once
+from simlab.games.timestream.state import NONE, Effect
+
+_IMPERSONAL = {
+    Effect.HARM,
+    Effect.MEND,
+    Effect.PARADOX,
+    Effect.MACHINE_FORWARD,
+    Effect.MACHINE_BACK,
+    Effect.REMOVE_PARADOX,
+    Effect.REMOVE_ACTIVE,
+    Effect.REMOVE_ALL,
+}
+_PRICES = (Effect.DISCARD, Effect.DISCARD_ALL, Effect.DAMAGE)
+RUSH = -1
+"""In place of a `Number`, for the one rule that has none."""
+
+
+@dataclass(frozen=True)
+class Step:
+    effect: int
+    times: int = 1
+    adds: bool = field(default=False, compare=False)
+    """Whether it says `extra` or `another`, which tells `take 2 extra actions` from `take 2 actions` in a rule."""
+    words: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A standing rule that changes a `Number`."""
+
+    number: int
+    amount: int
+    adds: bool
+    words: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Series:
+    parts: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[Node, ...]
+    priced: bool = field(default=False, compare=False)
+    """Whether it was written with `to`, so that its options are to pay or to do nothing."""
+
+
+@dataclass(frozen=True)
+class Check:
+    condition: Condition
+    number: int = 0
+    holds: bool = True
+
+
+@dataclass(frozen=True)
+class If:
+    check: Check
+    then: Node
+    otherwise: Node
+
+
+@dataclass(frozen=True)
+class Players:
+    who: int = 0
+    """`Who` bits."""
+    era: int = NONE
+
+
+@dataclass(frozen=True)
+class Group:
+    players: Players
+    part: Node
+
+
+Node = Step | Rule | Series | Choice | If | Group
+NOTHING = Series(())
+
+
+@dataclass(frozen=True)
+class Usable:
+    """The effect of a Resource, after its own discard, or an ability that has to be used."""
+
+    text: Node
+    cards: int
+    takes_action: bool
+    once: Once = Once.NO_LIMIT
+
+
+@dataclass(frozen=True)
+class Powers:
+    """All that a Paradox or an ability says."""
+
+    bars: int = 0
+    rules: tuple[Rule, ...] = ()
+    harm: int = 0
+    rush: bool = False
+    each_round: Node = NOTHING
+    """At the end of phase 3 for a Paradox, and at the start of the round for an ability."""
+    after: tuple[tuple[int, Node], ...] = ()
+    """The text that follows each of some actions."""
+    use: Usable | None = None
+
+    @property
+    def texts(self) -> list[Node]:
+        return [self.each_round, *(text for _, text in self.after), *([self.use.text] if self.use else [])]
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to meet a Test."""
+
+    needs: tuple[int, ...] = ()
+    shuns: tuple[int, ...] = ()
+
+
+Test = tuple[Way, ...]
+
+
+def is_met(test: Test, own: tuple[int, ...], held: tuple[int, ...] = ()) -> bool:
+    """By the Assets of a Portrait and a Mode, and those of a hand. No Test at all is met."""
+    return not test or any(
+        all((own + held).count(asset) >= way.needs.count(asset) for asset in way.needs) and not {*way.shuns} & {*own}
+        for way in test
+    )
+
+
+def parts_of(node: Node) -> tuple[Node, ...]:
+    return node.parts if isinstance(node, Series) else (node,)
+
+
+def series(nodes: Iterable[Node]) -> Node:
+    parts = tuple(part for node in nodes for part in parts_of(node))
+    return parts[0] if len(parts) == 1 else Series(parts)
+
+
+def choice(nodes: Iterable[Node]) -> Choice:
+    """The options of a choice among choices join it, but for the `nothing` of a `to`."""
+    options: list[Node] = []
+    for node in nodes:
+        options += (node.options[:1] if node.priced else node.options) if isinstance(node, Choice) else [node]
+    return Choice(tuple(options))
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Series(parts) | Choice(parts):
+            return parts
+        case If(_, then, otherwise):
+            return then, otherwise
+        case Group(_, part):
+            return (part,)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
+def steps_in(node: Node) -> list[int]:
+    """Every step, those of all options and branches included."""
+    return [step.effect for step in walk(node) if isinstance(step, Step) for _ in range(step.times)]
+
+
+def is_plain(node: Node) -> bool:
+    """Whether it is just a list of the effects that `rules.steps` can hold."""
+    return all(isinstance(part, Step) and part.effect < Effect.TEXT for part in parts_of(node))
+
+
+def is_bar(node: Node) -> bool:
+    return isinstance(node, Step) and Effect.BAR <= node.effect < Effect.TEXT
+
+
+def is_impersonal(node: Node) -> bool:
+    return isinstance(node, Step) and node.effect in _IMPERSONAL
+
+
+def speaks_to_you(node: Node) -> bool:
+    """Whether any of it is about whoever follows it, and neither impersonal nor for players that it names."""
+    if isinstance(node, Step | Rule | Group):
+        return not isinstance(node, Group) and not is_impersonal(node)
+    personal = isinstance(node, If) and node.check.condition < Condition.HEALTH
+    return personal or any(map(speaks_to_you, children(node)))
+
+
+def is_price(node: Node) -> bool:
+    return all(isinstance(part, Step) and part.effect in _PRICES for part in parts_of(node)) and node != NOTHING
+
+
+def price(node: Node) -> int:
+    """The cards that it begins by discarding."""
+    cards = 0
+    for part in parts_of(node):
+        if not isinstance(part, Step) or part.effect != Effect.DISCARD:
+            return max(cards, int(part == Step(Effect.DISCARD_ALL)))
+        cards += part.times
+    return cards

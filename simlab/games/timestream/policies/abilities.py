@@ -1,0 +1,59 @@
+"""How `skilled` allows for abilities, Resources' effects and changed numbers, when it weighs Travel and actions."""
+
+from simlab.games.timestream.actions import action_of
+from simlab.games.timestream.instructions import MOST_CODE
+from simlab.games.timestream.moves import cache, cache_parts, kind_of
+from simlab.games.timestream.policies import weights as w
+from simlab.games.timestream.policies.hands import hand_worth, path_from, symbols_in
+from simlab.games.timestream.policies.options import Options, offer
+from simlab.games.timestream.policies.seat_values import SeatValues
+from simlab.games.timestream.policies.text_choices import best_use
+from simlab.games.timestream.policies.text_values import CARD, Sketch, text_worth
+from simlab.games.timestream.policies.tile_values import TileValues
+from simlab.games.timestream.queries import cost, has
+from simlab.games.timestream.seat_numbers import USUAL
+from simlab.games.timestream.state import NONE, Bar, Number, Rules, Stage, View
+from simlab.kit import spare
+
+_WORTH_REPEATING = (1 << Bar.GATHER) | (1 << Bar.RESEARCH) | (1 << Bar.REPAIR)
+
+
+def _needed_slots(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> int:
+    """The cards without which the hand would be worth much less."""
+    path, slots = path_from(view.place[view.seat]), 0
+    whole = hand_worth(rules, values, mine.symbols, path, mine.future)
+    for slot in range(view.held[view.seat]):
+        rest = hand_worth(rules, values, symbols_in(rules, view, view.seat, ~(1 << slot)), path, mine.future)
+        slots |= int(whole - rest > w.NEEDED_CARD) << slot
+    return slots
+
+
+def _reweigh(rules: Rules, view: View, values: TileValues, sketch: Sketch, options: Options) -> None:
+    """Weigh the options again, for what each costs this seat, how often it can be done, and what it sets off."""
+    seat, count, options.count = view.seat, options.count, 0
+    for i in range(count):
+        move, worth = int(options.move[i]), options.worth[i]
+        action = action_of(move)
+        if action != NONE:
+            price, text = cost(view, seat, action), rules.ability[view.character[seat]].after[action]
+            if has(_WORTH_REPEATING, action) and not view.repeating:
+                worth *= 1 + w.REPEAT * (view.numbers[seat, Number.REPEATS + action] - 1)
+            worth -= w.POINT * CARD * max(price - USUAL[Number.COST + action], 0)
+            worth += w.POINT * text_worth(rules, view, values, spare(sketch), text, MOST_CODE, seat)
+            if price == 0 and USUAL[Number.COST + action]:
+                move = cache(cache_parts(move)[0], 0) if action == Bar.CACHE else kind_of(move)
+        offer(options, move, worth)
+
+
+def weigh_texts(
+    rules: Rules, view: View, values: TileValues, mine: SeatValues, sketch: Sketch, options: Options
+) -> None:
+    """After the usual options have been weighed."""
+    _reweigh(rules, view, values, sketch, options)
+    if view.stage == Stage.ACTION:
+        kept = _needed_slots(rules, view, values, mine)
+        for as_action in (True, False):
+            move, gain = best_use(rules, view, values, sketch, as_action, kept)
+            # One that takes no action comes on top of the best action, unless that is too good to put at risk.
+            if move != NONE:
+                offer(options, move, w.POINT * gain + (0.0 if as_action else min(options.most, w.WORTH_NO_DELAY)))

@@ -1,0 +1,144 @@
+"""What a card's text is worth in this position, in points, of which a drawn card is 3."""
+
+from simlab import kit
+from simlab.games.timestream.conditions import goes_on, option_start, players_meant
+from simlab.games.timestream.instructions import Op, Who
+from simlab.games.timestream.policies.tile_values import TileValues
+from simlab.games.timestream.queries import (
+    at_machine,
+    dangerous,
+    end_of,
+    era_of,
+    hand_limit,
+    has,
+    has_cards,
+    on_tile,
+    unseen,
+)
+from simlab.games.timestream.state import END_COLUMN, LAST_PLACE, MOST_PLAYERS, NONE, TILES, Effect, Rules, View
+from simlab.kit import copy, drop_lowest, float64, inline, int8, int64, lowest, popcount, spare
+
+CARD = 3.0
+_SPARE_CARD = 1.0  # a card drawn into a full hand, which only improves it
+_INJURY, _INJURY_PER_CARD = 2.0, 0.7  # more damage would cost the hand
+_HEALTH, _LAST_HEALTH = 4.0, 30.0  # a point of the machine's health, and more as it runs out
+_BEST_TILE = 14.0  # the best change to the stream
+_WORST_TILE = -30.0
+_WIN = 200.0
+_WORST = -1e9
+
+
+class Sketch(kit.Record):
+    """The little of a position that one step of a text passes on to the next."""
+
+    injured = int8(MOST_PLAYERS)
+    held = int8(MOST_PLAYERS)
+    health = int64()
+    care = float64(doc="From 1 down to 0: how much the machine still matters.")
+    upkeep = float64(doc="The least that a point of its health is worth.")
+
+
+@inline
+def sketch_position(view: View, sketch: Sketch, care: float, upkeep: float) -> None:
+    copy(sketch.injured, view.injured)
+    copy(sketch.held, view.held)
+    sketch.health, sketch.care, sketch.upkeep = view.health, care, upkeep
+
+
+@inline
+def _health_worth(sketch: Sketch) -> float:
+    """Of the machine's topmost point."""
+    return max(sketch.care * (_HEALTH + _LAST_HEALTH / max(sketch.health * sketch.health, 1)), sketch.upkeep)
+
+
+def costliest_paradox(rules: Rules, paradoxes: int) -> int:
+    worst = lowest(paradoxes)
+    while paradoxes:
+        worst = lowest(paradoxes) if rules.paradox_worth[lowest(paradoxes)] < rules.paradox_worth[worst] else worst
+        paradoxes = drop_lowest(paradoxes)
+    return worst
+
+
+def _text_effect_worth(rules: Rules, view: View, values: TileValues, effect: int, you: int) -> float:
+    """For the effects after `Effect.TEXT` that leave the sketch as it is."""
+    place, usual = view.place[you], rules.step_worth[effect]
+    if effect == Effect.ALTER or effect == Effect.RESTORE:
+        altered = has(view.altered, place)
+        if not (has(TILES & ~view.altered, place) if effect == Effect.ALTER else altered and has_cards(view, place)):
+            return 0.0
+        return max(_BEST_TILE * values.worth[place], _WORST_TILE) + _WIN * has(values.will_win, place)
+    if effect == Effect.TO_MACHINE:
+        return 0.0 if at_machine(view, you) or view.health == 0 else usual - CARD * has(dangerous(view), view.machine)
+    if effect == Effect.MACHINE_FORWARD or effect == Effect.MACHINE_BACK:
+        end = end_of(era_of(view.machine))
+        moves = view.machine != (end if effect == Effect.MACHINE_FORWARD else end - END_COLUMN)
+        return usual * (moves and view.health > 0 and has(dangerous(view), end))
+    if effect == Effect.EXTRA_EVENT:
+        who = view.character[you]
+        return rules.pose_worth[who, view.portrait[you], view.mode[you], era_of(place)] * on_tile(place)
+    if effect < Effect.REMOVE_PARADOX:
+        return usual
+    if view.paradoxes == 0 or (effect == Effect.REMOVE_ACTIVE and view.paradox == NONE):
+        return 0.0
+    worth = -rules.paradox_worth[
+        view.paradox if effect == Effect.REMOVE_ACTIVE else costliest_paradox(rules, view.paradoxes)
+    ]
+    # Only one is active at a time.
+    return worth if effect == Effect.REMOVE_ALL else worth / popcount(view.paradoxes)
+
+
+def step_worth(rules: Rules, view: View, values: TileValues, sketch: Sketch, effect: int, you: int) -> float:
+    held, injured, worth = sketch.held[you], sketch.injured[you], 0.0
+    if effect == Effect.LOST or (effect == Effect.DAMAGE and injured):
+        doomed = end_of(era_of(view.place[you])) == LAST_PLACE and view.missing != 0
+        worth, sketch.held[you] = -CARD * (held + on_tile(view.place[you]) * (1 + doomed)), 0
+    elif effect == Effect.DAMAGE or effect == Effect.HEAL:
+        sketch.injured[you] = effect == Effect.DAMAGE
+        worth = (injured - sketch.injured[you]) * (_INJURY + _INJURY_PER_CARD * held)
+    elif effect == Effect.DRAW or Effect.DRAW_FROM <= effect <= Effect.DRAW_ANY:
+        room = held < hand_limit(view, you)
+        worth, sketch.held[you] = CARD if room else _SPARE_CARD * (not rules.full_hand_stops_draws), held + room
+    elif effect == Effect.DISCARD or effect == Effect.DISCARD_ALL:
+        sketch.held[you] = max(held - 1, 0) if effect == Effect.DISCARD else 0
+        worth = CARD * (sketch.held[you] - held)
+    elif effect == Effect.HARM:
+        if sketch.health:
+            worth = -_health_worth(sketch)
+            sketch.health -= 1
+    elif effect == Effect.MEND:
+        if 0 < sketch.health < rules.repair_cap:
+            sketch.health += 1
+            worth = _health_worth(sketch)
+    elif effect == Effect.PEEK:
+        worth = rules.step_worth[effect] * (unseen(view, era_of(view.place[you])) != 0)
+    elif effect < Effect.TEXT:
+        worth = rules.step_worth[effect]
+    else:
+        worth = _text_effect_worth(rules, view, values, effect, you)
+    return worth
+
+
+def text_worth(rules: Rules, view: View, values: TileValues, sketch: Sketch, at: int, stop: int, you: int) -> float:
+    """Of the code from `at` up to `stop` or the text's end, with each choice made for the best."""
+    if at >= stop:
+        return 0.0
+    total = 0.0
+    while at < stop and rules.code[at].op != Effect.DONE:
+        line = rules.code[at]
+        if line.op < Op.IF:
+            total += step_worth(rules, view, values, sketch, line.op, you)
+        elif line.op == Op.CHOICE or line.op == Op.PLAYERS:
+            is_choice, best = line.op == Op.CHOICE, _WORST
+            picks_one = is_choice or (line.a & Who.ONE) != 0
+            branches = (1 << line.a) - 1 if is_choice else players_meant(rules, view, you, line.a, line.b)
+            while branches:
+                branch, trial = lowest(branches), spare(sketch)
+                branches = drop_lowest(branches)
+                if not is_choice or sketch.held[you] >= rules.code[at + 1 + branch].a:
+                    start, seat = (option_start(rules, at, branch), int(you)) if is_choice else (at + 1, branch)
+                    worth = text_worth(rules, view, values, trial, start, at + line.jump - (not is_choice), seat)
+                    best = max(best, worth) if picks_one or best == _WORST else best + worth
+            total += best * (best != _WORST)
+        goes_straight_on = line.op < Op.IF or (line.op <= Op.UNLESS and goes_on(rules, view, you, line))
+        at += 1 if goes_straight_on else line.jump
+    return total
