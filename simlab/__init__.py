@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from simlab.interactive.cardsets import check_cards, export_cards
     from simlab.interactive.check import check
     from simlab.interactive.describe import describe
+    from simlab.interactive.explore import explore
     from simlab.interactive.load import load
     from simlab.interactive.play import play
     from simlab.questions.audit import audit
@@ -30,6 +31,7 @@ _HOMES = {
     "check_cards": "interactive.cardsets",
     "compare": "questions.compare",
     "describe": "interactive.describe",
+    "explore": "interactive.explore",
     "export_cards": "interactive.cardsets",
     "fit": "questions.fit",
     "load": "interactive.load",
@@ -47,6 +49,7 @@ __all__ = [
     "check_cards",
     "compare",
     "describe",
+    "explore",
     "export_cards",
     "fit",
     "load",

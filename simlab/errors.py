@@ -1,12 +1,18 @@
 """Errors that are the user's to fix, and the notices that go to standard error."""
 
+import contextlib
+import contextvars
 import difflib
 import functools
 import html
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+
+from simlab.spelling import in_python
+
+_listener: contextvars.ContextVar[Callable[[str], None] | None] = contextvars.ContextVar("listener", default=None)
 
 
 class SimlabError(Exception):
@@ -14,7 +20,7 @@ class SimlabError(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """Show the message alone in a notebook, as on the command line."""
-        return [f"SimlabError: {self}"]
+        return [f"SimlabError: {in_python(str(self))}"]
 
 
 @functools.lru_cache(maxsize=4096)
@@ -54,11 +60,24 @@ def lookup(kind: str, name: str, options: Iterable[str]) -> str:
 
 def notice(message: str) -> None:
     """Tell the user something that is no part of the result. A notebook would show standard error as a red box."""
-    if in_notebook():
+    if listener := _listener.get():
+        listener(message)
+    elif in_notebook():
+        message = in_python(message)
         markup = f'<div style="opacity: 0.7; white-space: pre-wrap">{html.escape(message)}</div>'
         sys.modules["IPython.display"].display({"text/plain": message, "text/html": markup}, raw=True)
     else:
         print(message, file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Hand this thread's notices to `listener`, and show none."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def in_notebook() -> bool:

@@ -7,6 +7,7 @@ import functools
 import html
 import itertools
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,7 @@ import jinja2
 from markupsafe import Markup
 
 from simlab.cards.text import printable
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, in_notebook
 from simlab.report.playthrough import Playthrough
 from simlab.report.tables import Section
 from simlab.report.wording import STANDIN_NOTE, labels_of, sentence
@@ -191,8 +192,17 @@ def _is_ours(path: Path) -> bool:
     return _MARK in start or not start
 
 
+def _offer_download(name: str, content: bytes) -> None:
+    """Jupyter serves only what lies under its own folder, and runs no script of that: so the link holds the page."""
+    name, address = html.escape(name), "data:text/html;base64," + base64.b64encode(content).decode()
+    link = f'<a download="{name}" href="{address}">Download {name}</a>, to open it or to send it on.'
+    sys.modules["IPython.display"].display({"text/plain": "", "text/html": link}, raw=True)
+
+
 def _write(path: Path, page: str) -> Path:
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, page.encode(errors="backslashreplace"))
+        write_atomically(path, content := page.encode(errors="backslashreplace"))
+    if in_notebook():
+        _offer_download(path.name, content)
     return path

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simlab.cards.text import printable
+from simlab.errors import in_notebook
+from simlab.spelling import in_python
 from simlab.text.findings import Finding, shown_and_folded
 
 MORE = "More findings"
@@ -30,10 +32,14 @@ class Section:
     """Whether the last column is long enough to need wrapping on a terminal."""
 
 
+def _as_read(text: str) -> str:
+    return printable(in_python(text) if in_notebook() else text)
+
+
 def paragraph(text: str, indent: str = "") -> str:
     """Commands are left on one line, to be copied."""
-    text = printable(text)
-    if "simlab " in text and " --" in text:
+    has_command, text = "simlab " in text and " --" in text, _as_read(text)
+    if has_command:
         return indent + text
     rest = " " * len(indent)
     return textwrap.fill(text, _WIDTH, initial_indent=indent, subsequent_indent=rest, break_on_hyphens=False)
@@ -58,7 +64,7 @@ def _findings_text(findings: Sequence[Finding]) -> str:
         if finding.detail:
             lines.append(paragraph(f"[{finding.detail}]", "    "))
         if finding.command:
-            lines.append(f"    Try: {printable(finding.command)}")
+            lines.append(f"    Try: {_as_read(finding.command)}")
     return "\n".join(lines)
 
 
@@ -100,11 +106,11 @@ def sections_html(heading: Sequence[str], findings: Sequence[Finding], sections:
     page.write(f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{html.escape(heading[0])}</b>')
     page.write("".join(f"<br>{html.escape(line)}" for line in heading[1:]) + "</p>")
     first, folded = shown_and_folded(findings)
-    page.write("".join(map(_finding_html, first)))
+    page.write("".join(map(finding_html, first)))
     if folded:
-        page.write(f"<details><summary>{MORE}</summary>{''.join(map(_finding_html, folded))}</details>")
+        page.write(f"<details><summary>{MORE}</summary>{''.join(map(finding_html, folded))}</details>")
     for section in sections:
-        page.write(f"<p><b>{html.escape(section.title)}</b></p><table>")
+        page.write(f"<p><b>{_advice(section.title)}</b></p><table>")
         shown, notes = section.rows[:_MOST_ROWS_IN_A_NOTEBOOK], list(section.notes)
         for tag, row in (("th", section.header), *(("td", row) for row in shown)) if shown else ():
             sides = ("left" if i in section.left else "right" for i in range(len(row)))
@@ -112,11 +118,15 @@ def sections_html(heading: Sequence[str], findings: Sequence[Finding], sections:
             page.write(f"<tr>{''.join(cells)}</tr>")
         if len(shown) < len(section.rows):
             notes.insert(0, f"The first {len(shown)} of {len(section.rows):,} rows; the result's frames hold them all.")
-        page.write("</table>" + "".join(f"<p><small>{html.escape(note)}</small></p>" for note in notes))
+        page.write("</table>" + "".join(f"<p><small>{_advice(note)}</small></p>" for note in notes))
     return page.getvalue() + "</div>"
 
 
-def _finding_html(finding: Finding) -> str:
-    detail = f"<br><small>{html.escape(finding.detail)}</small>" if finding.detail else ""
-    command = f"<br><small>Try: <code>{html.escape(finding.command)}</code></small>" if finding.command else ""
-    return f"<p>{html.escape(finding.text)}{detail}{command}</p>"
+def _advice(text: str) -> str:
+    return html.escape(in_python(text))
+
+
+def finding_html(finding: Finding) -> str:
+    detail = f"<br><small>{_advice(finding.detail)}</small>" if finding.detail else ""
+    command = f"<br><small>Try: <code>{_advice(finding.command)}</code></small>" if finding.command else ""
+    return f"<p>{_advice(finding.text)}{detail}{command}</p>"

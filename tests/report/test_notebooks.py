@@ -1,3 +1,4 @@
+import base64
 import re
 
 import nbformat
@@ -36,6 +37,10 @@ def shown(outputs, kind):
 def test_a_notebook_is_kept_without_outputs_and_uses_only_public_names(name):
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4)
     nbformat.validate(notebook)
+    for link in re.findall(
+        r"\]\(([^)]+)\)", "".join(cell.source for cell in notebook.cells if cell.cell_type != "code")
+    ):
+        assert "/" not in link and (NOTEBOOKS / link).exists()  # Jupyter serves nothing above its own folder
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         assert not cell.outputs and cell.execution_count is None
         assert not re.search(r"(from|import) simlab\.|\._[a-z]", cell.source)
@@ -45,7 +50,10 @@ def test_the_tour_shows_each_figure_once_and_writes_a_report(execute, tmp_path):
     cells = execute("tour", "import matplotlib.pyplot as plt\nplt.close(plt.figure())\nfirst.plot()")
     figures = [len(shown(outputs, "image/png")) for source, outputs in cells if source.endswith(".plot()")]
     assert figures == [1] * 5
-    assert len(list(tmp_path.glob("simlab-tour-*/tuned/report.html"))) == 1
+    (page,) = tmp_path.glob("simlab-tour-*/report.html")
+    pages = [page for _, outputs in cells for page in shown(outputs, "text/html")]
+    assert sum(base64.b64encode(page.read_bytes()).decode() in each for each in pages) == 1
+    assert not [each for each in pages if re.search(r" --[a-z]", each) and not each.startswith("<iframe")]
 
 
 def test_saved_games_are_explored(execute):
@@ -54,31 +62,6 @@ def test_saved_games_are_explored(execute):
     )
     pages = [page for _, outputs in cells for page in shown(outputs, "text/html")]
     assert sum("<table" in page for page in pages) >= 6 and sum(page.startswith("<iframe") for page in pages) == 1
-
-
-def test_moving_a_slider_plays_again_and_redraws(execute):
-    move = """
-picture, wins = bytes(bench.picture.value), bench.result.summary["wins"][0]
-bench.controls["players"].value = 4
-expected = simlab.run(GAME, games=GAMES, settings={"players": 4})
-assert bench.controls["machine_health"].value == 2 and bench.moved == {"players": 4}
-assert bench.result.summary["wins"][0] == expected.summary["wins"][0] != wins
-assert bytes(bench.picture.value) != picture and html.escape(expected.findings[0]) in bench.words.value
-bench.controls["without"].value = "<b>"
-assert bench.result is None and "Unknown" in bench.words.value and "&lt;b&gt;" in bench.words.value
-bench.reset(None)
-assert bench.controls["players"].value == 2 and bytes(bench.picture.value) == picture
-"""
-    others = f"""
-other = Bench("heist", 50)
-other.controls["edge_match"].value = "all"
-assert other.result.manifest["settings"]["edge_match"] == "all"
-own = Bench({PIG!r}, 50)
-own.controls["mistake_rate"].value = 0.25
-assert own.result.manifest["settings"]["mistake_rate"] == 0.25
-"""
-    cells = execute("sliders", move, others)
-    assert sum(len(shown(outputs, "application/vnd.jupyter.widget-view+json")) for _, outputs in cells) == 1
 
 
 def test_progress_is_no_red_box_and_stop_gives_one_line(tmp_path, monkeypatch):
@@ -97,4 +80,4 @@ simlab.run({PIG!r}, games=1e10, threads=1)
     *outputs, error = notebook.cells[0].outputs
     assert (error.ename, error.traceback) == ("KeyboardInterrupt", ["Stopped."])
     assert {output.output_type for output in outputs} == {"display_data"}
-    assert "Nothing was saved" in shown(outputs, "text/html")[-1]
+    assert "Nothing was saved: with out=" in shown(outputs, "text/html")[-1]

@@ -95,6 +95,11 @@ def _play_of(variant: Variant) -> tuple[Any, ...]:
     )
 
 
+def play_alike(a: Variant, b: Variant) -> bool:
+    """Whether the two can't differ in any game."""
+    return _play_of(a) == _play_of(b)
+
+
 def journal_key(purpose: str, seed: int, variants: Sequence[Variant]) -> str:
     """A key that only the same games can have. The manifest vouches for the code."""
     digest = hashlib.sha256("".join(map(variant_key, variants)).encode())
@@ -119,7 +124,7 @@ class Pairing:
         self._study, self._variants, self._seed, self._metrics = study, [base, *others], seed, metrics
         self._key = journal_key(_KEY, seed, self._variants)
         self.base = Tally()
-        self.pairs = [Pair(_play_of(base) == _play_of(other)) for other in others]
+        self.pairs = [Pair(play_alike(base, other)) for other in others]
         if saved := study.journal.get(self._key):
             self.base = Tally.from_json(saved["a"])
             self.pairs = [

@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 from typing import Any, Unpack
 
+from simlab.engine.program import Program
 from simlab.engine.settings import Choice
+from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.execution.chunks import Span
+from simlab.execution.tally import Tally
 from simlab.inputs import commands, experiment, values
 from simlab.inputs.configure import Grid
 from simlab.inputs.options import GameChoice, Options, Ranges, with_options
@@ -18,8 +21,9 @@ from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.common.wrong_way import wrong_way_in_grid
 from simlab.questions.sweep.result import Runs
 from simlab.storage.blocks import InMemory, OnDisk, most_games
-from simlab.storage.manifest import Question
+from simlab.storage.manifest import Manifest, Question, make_manifest
 from simlab.storage.rows import RowFormat
+from simlab.text.findings import Finding
 
 
 @with_options
@@ -66,6 +70,17 @@ def sweep(
     grid = setup_of(asked["game"], asked).grid(asked["vary"] or {})
     kind = "sweep" if grid.names else "run"
     return _play(_question(kind, grid, asked, asked["keep_games"]), asked)
+
+
+def run_so_far(
+    variant: Variant, program: Program, seed: int, metric: str | None, tally: Tally
+) -> tuple[Runs, list[str], list[Finding]]:
+    """The run of the games that someone else has played, with its heading and its findings."""
+    question = _question("run", Grid((), [variant]), {"games": tally.games, "seed": seed, "metric": metric}, None)
+    summary = summary_frame([variant], (), [tally], main_metric([variant], metric))
+    manifest: Manifest = {**make_manifest(question), "complete": True}
+    result = Runs(manifest, {"summary": summary, **detail_frames([variant], [tally])}, None, [variant], program)
+    return result, result._heading(), result._all_findings()
 
 
 def _question(kind: str, grid: Grid, options: Options, keep_games: bool | None) -> Question:
