@@ -79,6 +79,12 @@ def test_it_says_when_no_model_fits(tmp_path, rows, why):
     assert "No model fitted" in simlab.run(PIG, policy=result.policy("everyone"), games=50).findings[1]
 
 
+def test_no_model_is_better_than_its_bot():
+    result = simlab.fit("heist", group={"aces": "90%"}, settings={"idpd_bonus": 3}, games=1000)
+    assert "No model fits aces. It won 90%, and the best model wins" in result.findings[0]
+    assert "--policy expert" in result.findings[1]
+
+
 def test_a_fit_resumes(tmp_path, monkeypatch):
     def ask(out, threads):
         simlab.fit(PIG, group={"kids": "40%", "pros": "7/10"}, games=3000, out=out, threads=threads)

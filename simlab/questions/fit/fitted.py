@@ -42,11 +42,10 @@ class Fitted:
             return ""
         record, aspect = self.record, max(self.misfits, key=ASPECTS.index)
         if aspect == "wins":
-            rate, reach = (
-                record.wins / record.games,
-                [words.percent(end, 0) for end in (self.rates.min(), self.rates.max())],
-            )
-            return f"It won {words.percent(rate, 0)}, and the models win from {reach[0]} to {reach[1]}."
+            rate = record.wins / record.games
+            is_above = rate > self.over_models(self.rates).value
+            which, end = ("best", self.rates.max()) if is_above else ("worst", self.rates.min())
+            return f"It won {words.percent(rate, 0)}, and the {which} model wins {words.percent(end, 0)}."
         if aspect == "settings":
             return "Its wins follow the settings otherwise than any model's do."
         if aspect == "lengths":
