@@ -1,4 +1,4 @@
-"""What hypothesis draws from: settings, rulings and card sets, out to their limits."""
+"""What hypothesis draws from: settings, rulings, dice, formulas and card sets, out to their limits."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,8 +29,6 @@ USUAL = {
 """Ranges in which games last and abilities get used."""
 KNOBS = {name: s for name, s in GAME.declared.items() if isinstance(s, Knob) and s.kind == "knob"}
 RULINGS = {name: s for name, s in GAME.declared.items() if isinstance(s, Ruling)}
-NOT_IN_REFERENCE = {"idpd_die", "tie_break", *(f"{role}_uses" for role in ROLES)}
-READINGS = {name: [o for o in r.options if o != "total"] for name, r in RULINGS.items() if name not in NOT_IN_REFERENCE}
 
 seeds = st.integers(0, 2**32)
 
@@ -67,6 +65,40 @@ def odd_sets(draw):
 card_sets = st.sampled_from(list(GAME.cards.sets)) | st.integers(0, 10**6).map("random:{}".format) | odd_sets()
 
 
+dice = st.one_of(
+    st.lists(st.integers(-2, 6), min_size=2, max_size=8).map(lambda faces: "/".join(map(str, faces))),
+    st.builds("{}d{}{:+}".format, st.integers(1, 3), st.integers(1, 4), st.integers(-4, 1)),
+    st.sampled_from(["d20", "d3-d2", "-20/40"]),
+)
+_small = st.integers(2, 4)
+_terms = st.recursive(
+    st.sampled_from(["pool", "crystals", "pool", "crystals", "distance", "1", "2"]),
+    lambda term: st.one_of(
+        st.builds("({}{}{})".format, term, st.sampled_from("+-*"), term),
+        st.builds("({}//{})".format, term, _small),
+        st.builds("MOD({},{})".format, term, _small),
+        st.builds("{}({},{})".format, st.sampled_from(["MIN", "MAX"]), term, term),
+        st.builds("IF({}>{},{},{})".format, term, term, term, term),
+    ),
+    max_leaves=4,
+)
+bonuses = st.one_of(
+    st.builds("MOD({},{})-{}".format, _terms, _small, st.integers(0, 3)),
+    st.builds("MAX(-3,MIN(3,{}-{}))".format, _terms, _small),
+    st.sampled_from(["pool//3-2", "IF(crystals>0,1,-1)", "-7*pool", "9*(pool-3)"]),
+)
+"""Each starts within the knob's range, and the last two grow past its ends."""
+house_rules = st.fixed_dictionaries(
+    {},
+    optional={
+        "idpd_die": dice,
+        "idpd_bonus": bonuses,
+        "shield_cost": st.just("1+ap_pool//3"),
+        **{f"{role}_uses": st.integers(0, 3) for role in ROLES},
+    },
+)
+
+
 def card_set(cards):
     return load_cards(GAME.cards, cards) if isinstance(cards, str) else cards_from(GAME.cards, "odd", cards)
 
@@ -87,12 +119,15 @@ class Case:
 @st.composite
 def cases(draw, policies, most_pools):
     cards = draw(card_sets)
-    given = {name: draw(st.sampled_from(options)) for name, options in READINGS.items()}
+    given = {name: draw(st.sampled_from(ruling.options)) for name, ruling in RULINGS.items()}
     given |= {name: draw(st.integers(low, high)) for name, (low, high) in USUAL.items()}
     given["hand_limit"] = draw(st.integers(1, 6))
     for name in draw(st.lists(st.sampled_from([*USUAL, "hand_limit"]), max_size=3)):
         low, high = KNOBS[name].low, KNOBS[name].high
         given[name] = draw(st.sampled_from([low, high]) | st.integers(low, high))
+    given |= draw(house_rules)
+    if "idpd_die" in given:
+        del given["die_sides"]
     deck_size = card_set(cards).deck.size
     most_dealt = min(given["hand_limit"], deck_size // 4, KNOBS["starting_hand"].high)
     given["starting_hand"] = most_dealt - draw(st.integers(0, most_dealt))

@@ -10,10 +10,11 @@ from simlab.cards.load import cards_from
 from simlab.games.heist import GAME
 from simlab.games.heist.state import MOST_CARDS
 from simlab.inputs.configure import configure
-from tests.heist.pieces import COMPASS, Barrier, Draw, Place, Settings, Step, Tile, next_to, turnings
+from tests.heist.pieces import COMPASS, Barrier, Draw, HouseRules, Place, Settings, Step, Tile, next_to, turnings
 from tests.heist.reference import play_random
-from tests.heist.strategies import KNOBS, NOT_IN_REFERENCE, READINGS, RULINGS, cases, examples, seeds
+from tests.heist.strategies import KNOBS, RULINGS, cases, examples, seeds
 from tests.heist.twin import Twin
+from tests.heist.typed_rules import read_rules
 
 
 def by_policy(twin):
@@ -40,9 +41,10 @@ def play_out(twin, choose):
 
 
 def test_the_reference_has_every_setting_and_the_same_defaults():
-    declared = {name: setting.default for name, setting in GAME.declared.items() if setting.kind != "policy"}
-    assert {name: declared[name] for name in declared.keys() - NOT_IN_REFERENCE} == dataclasses.asdict(Settings())
-    assert declared.keys() == {*KNOBS, *RULINGS, "idpd_die", "seating", "without"}
+    declared = {name for name, setting in GAME.declared.items() if setting.kind != "policy"}
+    assert read_rules(configure(GAME)) == (Settings(), HouseRules())
+    assert declared == {*dataclasses.asdict(Settings()), *dataclasses.asdict(HouseRules())}
+    assert declared == {*KNOBS, *RULINGS, "idpd_die", "seating", "without"}
 
 
 @examples(100)
@@ -92,7 +94,7 @@ def test_they_agree_on_chases_through_mazes(case, seed):
 
 
 @pytest.mark.parametrize("strength", [1, 2, 3])
-@pytest.mark.parametrize("rule", READINGS["barrier_rule"])
+@pytest.mark.parametrize("rule", RULINGS["barrier_rule"].options)
 def test_they_agree_on_open_ground(rule, strength):
     """Among crossroads, routes tie all the time, and a way round the barrier costs about as much as the way through."""
     tiles = [{"name": f"Crystal {flag}", "exits": "NESW", "crystal": flag, "copies": 6} for flag in ("yes", "no")]

@@ -1,6 +1,5 @@
 """One game played on the kernels and on the reference at once, with the two compared after every step."""
 
-import dataclasses
 import itertools
 
 import numpy as np
@@ -22,7 +21,6 @@ from tests.heist.pieces import (
     Pass,
     Place,
     Search,
-    Settings,
     Step,
     Teleport,
     Trade,
@@ -30,6 +28,7 @@ from tests.heist.pieces import (
     read_box,
 )
 from tests.heist.reference import Heist
+from tests.heist.typed_rules import read_rules
 
 KINDS = [Card(shape, crystal) for crystal in (False, True) for shape in SHAPES]
 TRADED = [*KINDS, CRYSTAL_CARD]
@@ -145,9 +144,9 @@ class Twin:
     """`game` is the reference and `table` is the kernels."""
 
     def __init__(self, variant, seed=0, index=0):
-        settings = Settings(**{field.name: variant.settings[field.name] for field in dataclasses.fields(Settings)})
+        settings, house_rules = read_rules(variant)
         box = read_box(*([row.cells for row in variant.cards.tables[name]] for name in ("tiles", "landmarks")))
-        self.game = Heist(settings, box, EngineLuck(seed, index))
+        self.game = Heist(settings, box, EngineLuck(seed, index), house_rules)
         self.table = Stepper(variant, seed, index)
         self.last_move = 0
         self.compare()
@@ -191,6 +190,6 @@ class Twin:
         trial = Stream()
         for state in itertools.count():
             trial.state = state
-            if roll(trial, self.game.settings.die_sides) == face:
+            if self.game.faces[roll(trial, len(self.game.faces)) - 1] == face:
                 self.table.hidden.die.state = self.game.luck.streams["die"].state = state
                 return
