@@ -45,6 +45,12 @@ def test_skilled_stalls_behind_barriers_and_collects_last():
     assert win_rate("skilled", 2000, without="barrier") < 0.2
 
 
+def test_a_table_that_looks_less_far_ahead_wins_less():
+    middling_roll, next_roll, whole_game = (play("skilled", 2000, foresight=level) for level in range(3))
+    assert 0.5 < middling_roll["won"].mean() < next_roll["won"].mean() - 0.02 < whole_game["won"].mean() - 0.04
+    assert next_roll["bonus_rolls"].mean() > 2 * whole_game["bonus_rolls"].mean()
+
+
 def test_skilled_uses_every_ability_where_it_pays():
     games = play("skilled", 500, distance=12)
     for ability in ("search", "teleport", "barrier", "trade"):

@@ -41,6 +41,8 @@ GAME = Game(
         "nobody knows to raise the barrier": {"without": "barrier"},
         "nobody thinks of searching the deck": {"without": "search"},
         "nobody draws tiles blind": {"without": "draw"},
+        "the table looks no further than the IDPD's next move": {"foresight": 1},
+        "the table plans only for a middling roll": {"foresight": 0},
     },
     mistake=mistake,
     reshuffle=rules.reshuffle,

@@ -71,6 +71,12 @@ class AfterIdpd(IntEnum):
     BACK = 1
 
 
+class Foresight(IntEnum):
+    MIDDLING_ROLL = 0
+    NEXT_ROLL = 1
+    WHOLE_GAME = 2
+
+
 ROLES = tuple(role.name.lower() for role in Role)
 SEATING = Names("seating", ROLES, "The four characters in playing order; the first starts.", default=ROLES)
 _IN_PLAY = (
@@ -140,4 +146,12 @@ SETTINGS = (
     Ruling("after_idpd", AfterIdpd, "After the IDPD, the seat after the last player goes, or the seat before."),
     Switches("without", [action.name.lower() for action in Optional], "Actions that no one may take.", optional=True),
     Knob("search_budget", 2000, 100, 30_000, "The positions that `expert` tries for each plan.", policy=True),
+    Knob(
+        "foresight",
+        int(Foresight.WHOLE_GAME),
+        0,
+        int(Foresight.WHOLE_GAME),
+        "How far `skilled` thinks ahead. 2: to the end. 1: to the next roll. 0: to a middling next roll.",
+        policy=True,
+    ),
 )

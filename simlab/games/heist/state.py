@@ -107,6 +107,7 @@ class Rules(kit.Rules):
     after_idpd = int64()
     without = int64()
     search_budget = int64()
+    foresight = int64()
 
     roles = int8(SEATS, doc="The `Role` at each seat, unless the seating is random.")
     random_seating = flag(doc="Whether each game seats the characters afresh.")

@@ -3,6 +3,7 @@
 from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import linked_to, open_sides
+from simlab.games.heist.policies.pace import tile_worths
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, path_of
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
@@ -10,6 +11,10 @@ from simlab.kit import drop_lowest, inline, lowest, popcount
 
 SIDE_TRIP = 2
 """The steps out to a tile beside the road and back."""
+_DEAR_SEARCH = 1.4
+"""The AP for a search, over the AP for the draws that it saves, above which it is put off."""
+_EARLY_SEARCH = 0.8
+"""The most that a search's cost times the unpaved cells may be, as a share of what a tile of road is worth."""
 
 
 @inline
@@ -45,6 +50,34 @@ def _fetching_cost(rules: Rules, view: View, road: Road) -> int:
     for seat in range(SEATS):
         room += rules.hand_limit - view.hand_size[seat] if not searching or view.role[seat] == Role.DETECTOR else 0
     return int(missing * (ability_cost(rules, view, Role.DETECTOR) if searching else by_drawing) + (room == 0))
+
+
+@inline
+def search_is_dear(rules: Rules, view: View) -> bool:
+    """Whether a search costs clearly more than the draws that would find a crystal tile, on average."""
+    draws = (view.deck_size + 1) / (view.deck_crystals + 1)
+    return bool(ability_cost(rules, view, Role.DETECTOR) > _DEAR_SEARCH * draws)
+
+
+def should_search(rules: Rules, view: View, road: Road) -> bool:
+    """Whether it is time to search for a crystal tile.
+
+    Paving is more urgent, and its draws may find the tile, so the search waits for the road to be nearly whole: the
+    longer, the more it costs and the fewer AP a tile of road buys. A dear one also waits for as long as the team has
+    room to draw and a way to walk.
+    """
+    if not crystals_to_fetch(view, road):
+        return False
+    tile_worth = tile_worths(rules, view, popcount(view.holders))[1]
+    if road.unpaved * ability_cost(rules, view, Role.DETECTOR) > _EARLY_SEARCH * tile_worth:
+        return False
+    if not search_is_dear(rules, view):
+        return True
+    room, steps = SEATS * rules.hand_limit, road.unpaved
+    for seat in range(SEATS):
+        room -= view.hand_size[seat]
+        steps += distance_of(view, road, seat) if view.role[seat] != Role.SHIELD else 0
+    return bool(room == 0 or steps < SEATS - 1)
 
 
 def overflow_steps(view: View, road: Road, to_lay: int) -> int:

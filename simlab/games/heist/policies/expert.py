@@ -13,6 +13,7 @@ from simlab.games.heist.policies.plan import Line, adopt, follow, is_on_course, 
 from simlab.games.heist.policies.road import NO_ROAD, Road, map_road
 from simlab.games.heist.policies.skilled import BestLine, plan_pool
 from simlab.games.heist.policies.tactics import Moves, pave
+from simlab.games.heist.settings import Foresight
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import Outcome, blank, clear, copy, highest, mix, next_move, spare
 
@@ -38,7 +39,7 @@ def choose(turn: Any) -> int:
 def _plan(rules: Rules, root: View, beam: Beam, best: Line) -> None:
     """Find the best line, with that of `skilled` as the one to beat."""
     skilled, state, line = blank(BestLine), spare(root), blank(Line)
-    plan_pool(rules, root, skilled)
+    plan_pool(rules, root, Foresight.WHOLE_GAME, skilled)
     copy(best, skilled.line)
     _replay(rules, root, best, state)
     is_certain = _certain_part(root, best) == best.count

@@ -36,6 +36,14 @@ def next_bonus(rules: Rules, view: View, crystals: int) -> int:
     return bonus_for(rules, next_roll_after(view), crystals)
 
 
+def rolls_above_median(rules: Rules) -> int:
+    """How many of the die's values are higher than its median."""
+    die, ways, face = rules.idpd_die, 0, 0
+    while 2 * ways < die.ways:
+        ways, face = ways + die.weight[face], face + 1
+    return int(die.count - face)
+
+
 @inline
 def tile_worths(rules: Rules, view: View, crystals: int) -> tuple[float, float]:
     """The AP that the team gets while the IDPD gains one tile: with no barrier, and with barriers at their best."""

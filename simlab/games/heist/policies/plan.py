@@ -3,11 +3,13 @@
 from typing import Any
 
 from simlab.games.heist.actions import act, cost_of, take_from_deck
+from simlab.games.heist.board import open_links
 from simlab.games.heist.idpd import Hunt, plan_hunt, pursue
+from simlab.games.heist.movement import left_after_barrier, movement_for
 from simlab.games.heist.moves import Move
 from simlab.games.heist.settings import MOST_AP
-from simlab.games.heist.state import KINDS, NONE, SEATS, SHAPES, Rules, Tally, View
-from simlab.kit import Outcome, Record, allows, blank, copy, inline, int8, int16, spare
+from simlab.games.heist.state import GOAL, KINDS, NONE, SEATS, SHAPES, Rules, Tally, View
+from simlab.kit import Outcome, Record, allows, blank, copy, drop_lowest, inline, int8, int16, lowest, spare
 
 
 class Line(Record):
@@ -78,9 +80,36 @@ def simulate(rules: Rules, view: View, move: int) -> None:
         take_from_deck(rules, view, view.seat, likeliest_draw(view))
 
 
+@inline
+def _losing_tiles(view: View) -> int:
+    """The tiles that the team can't afford to have turned over."""
+    tiles = view.crystals | (1 << GOAL)
+    for seat in range(SEATS):
+        tiles |= 1 << view.position[seat]
+    return int(tiles)
+
+
+@inline
+def _tiles_at_risk(rules: Rules, view: View) -> int:
+    """The tiles that are turned over, or on which the highest roll could leave the IDPD movement, by any route."""
+    roll = rules.idpd_die.value[rules.idpd_die.count - 1]
+    movement = movement_for(rules, view, roll)
+    found, frontier, crossed_at = 0, 1 << view.idpd, NONE
+    for walked in range(movement):
+        frontier |= view.barrier if walked == crossed_at else 0
+        if frontier & view.barrier and not found & view.barrier:
+            crossed_at = movement - left_after_barrier(rules, roll, movement, walked)
+        found |= frontier
+        rest, frontier = frontier, 0
+        while rest:
+            frontier, rest = frontier | open_links(view, lowest(rest)), drop_lowest(rest)
+        frontier &= ~found
+    return int(found | ~view.face_up)
+
+
 def fatal_rolls(rules: Rules, view: View, vital: int) -> int:
     """How many of the die's highest values would lose the game, or turn a `vital` tile, if the pool ended like this."""
-    if view.idpd == NONE:
+    if view.idpd == NONE or not _tiles_at_risk(rules, view) & (vital | _losing_tiles(view)):
         return 0
     hunt, tally, after = blank(Hunt), blank(Tally), spare(view)
     plan_hunt(rules, view, hunt)

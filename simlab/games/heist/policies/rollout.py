@@ -1,33 +1,67 @@
 """The rollout of one pool by `skilled`: the moves that its formation requires, and useful work, in turn order."""
 
+import numpy as np
+
 from simlab.games.heist.actions import ability_cost
+from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import side_of
 from simlab.games.heist.choices import can_draw
 from simlab.games.heist.moves import Move, barrier_move
 from simlab.games.heist.policies.cost_to_go import SIDE_TRIP
 from simlab.games.heist.policies.formation import Caution, Formation, paving_cost, walk_cost
 from simlab.games.heist.policies.plan import Line, extend, simulate
-from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, update_map
+from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, seat_of, update_map
 from simlab.games.heist.policies.spare_ap import NEAR_GOAL, is_last_to_pass, nearest_crystals, useful_move
 from simlab.games.heist.policies.tactics import pave, walk_on, walk_to, waste_ap
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
-from simlab.kit import Outcome, inline, lowest, popcount
+from simlab.kit import Outcome, Record, blank, inline, int64, lowest, popcount
+
+_SEATS_TO_PASS = np.array([seats.bit_length() - seats.bit_count() for seats in range(8)])
+"""By a bit for each of the next three seats that has a duty: how many of them the turn passes through with none."""
+
+
+class Duties(Record):
+    """The AP that the formation still requires of each seat, for walking and the barrier. Few moves change it."""
+
+    of_seat = int64(SEATS)
+    total = int64()
+    seats = int64(doc="A bit for each seat that has a duty.")
 
 
 def rollout(rules: Rules, view: View, road: Road, formation: Formation, line: Line) -> None:
     """Play the rest of the pool on this copy of the view, and note the moves."""
-    line.count = 0
+    line.count, duties = 0, blank(Duties)
+    _note_duties(rules, view, road, formation, duties)
     while view.pool and view.outcome == Outcome.PLAYING:
-        move = _next_move(rules, view, road, formation)
+        seat = view.seat
+        move = _next_move(rules, view, road, formation, duties)
         extend(line, move)
         simulate(rules, view, move)
-        if Move.PLACE <= move < Move.TRADE:
-            _follow_road(view, road, formation, move)
-        elif Move.BARRIER <= move < Move.SEARCH:
+        if move < Move.BARRIER:
+            _note_duty(rules, view, road, formation, duties, seat)
+        elif move < Move.SEARCH:
             formation.barrier = NONE
-        elif Move.SEARCH <= move < Move.PLACE:
+            _note_duty(rules, view, road, formation, duties, seat)
+        elif move < Move.PLACE:
             formation.searching = False
+        elif move < Move.TRADE:
+            _follow_road(view, road, formation, move)
+            _note_duties(rules, view, road, formation, duties)
+
+
+def _note_duties(rules: Rules, view: View, road: Road, formation: Formation, duties: Duties) -> None:
+    for seat in range(SEATS):
+        _note_duty(rules, view, road, formation, duties, seat)
+
+
+@inline
+def _note_duty(rules: Rules, view: View, road: Road, formation: Formation, duties: Duties, seat: int) -> None:
+    bars = (view.role[seat] == Role.SHIELD) & (formation.barrier != NONE)
+    duty = walk_cost(view, road, seat, formation.safe_distance) + bars * rules.ability_cost[Role.SHIELD]
+    duties.total += duty - duties.of_seat[seat]
+    duties.of_seat[seat] = duty
+    duties.seats = (duties.seats & ~(1 << seat)) | ((duty > 0) << seat)
 
 
 def _follow_road(view: View, road: Road, formation: Formation, move: int) -> None:
@@ -42,14 +76,14 @@ def _follow_road(view: View, road: Road, formation: Formation, move: int) -> Non
 
 
 @inline
-def _next_move(rules: Rules, view: View, road: Road, formation: Formation) -> int:
-    required = _required_move(rules, view, road, formation)
+def _next_move(rules: Rules, view: View, road: Road, formation: Formation, duties: Duties) -> int:
+    required = _required_move(rules, view, road, formation) if has_bit(duties.seats, view.seat) else NONE
     # Near GOAL, a player who has to move on may have a crystal to lay or to take first.
     if required != NONE and (
         required >= Move.BARRIER or road.unpaved or distance_of(view, road, view.seat) > NEAR_GOAL
     ):
         return required
-    ap = view.pool - _reserved_ap(rules, view, road, formation)
+    ap = view.pool - _reserved_ap(rules, view, road, formation, duties)
     move = useful_move(rules, view, road, formation, ap) if ap > 0 else NONE
     if move != NONE or required != NONE:
         return required if move == NONE else move
@@ -57,19 +91,12 @@ def _next_move(rules: Rules, view: View, road: Road, formation: Formation) -> in
 
 
 @inline
-def _reserved_ap(rules: Rules, view: View, road: Road, formation: Formation) -> int:
+def _reserved_ap(rules: Rules, view: View, road: Road, formation: Formation, duties: Duties) -> int:
     """The AP that the required moves need, with 1 for each seat that the turn has to pass through on the way."""
-    total, passed = paving_cost(road, formation.safe_distance), 0
-    for later in range(1, SEATS + 1):
-        seat = (view.seat + later) % SEATS
-        role = view.role[seat]
-        bars = (role == Role.SHIELD) & (formation.barrier != NONE)
-        searches = (role == Role.DETECTOR) & formation.searching & (later < SEATS)
-        required = walk_cost(view, road, seat, formation.safe_distance) + (bars | searches) * ability_cost(
-            rules, view, role
-        )
-        total += required + passed * (later < SEATS) if required else 0
-        passed = 0 if required else passed + 1
+    total, seats = duties.total + paving_cost(road, formation.safe_distance), duties.seats
+    if formation.searching and view.role[view.seat] != Role.DETECTOR:
+        total, seats = total + rules.ability_cost[Role.DETECTOR], seats | (1 << seat_of(view, Role.DETECTOR))
+    total += _SEATS_TO_PASS[((seats | (seats << SEATS)) >> (view.seat + 1)) & 0b111]
     return int(view.pool) if formation.caution != Caution.WORK_EARLY and total else total
 
 

@@ -9,13 +9,19 @@ from typing import Any
 from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.choices import has_room
 from simlab.games.heist.idpd import next_starter, refill
-from simlab.games.heist.policies.cost_to_go import ap_to_win, crystal_paths, crystals_to_fetch, idle_turns
+from simlab.games.heist.policies.cost_to_go import (
+    ap_to_win,
+    crystal_paths,
+    crystals_to_fetch,
+    idle_turns,
+    should_search,
+)
 from simlab.games.heist.policies.formation import KEEP_BARRIER, Caution, Formation, best_gap, set_formation
-from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, stalling_pays
+from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, rolls_above_median, stalling_pays
 from simlab.games.heist.policies.plan import Line, adopt, fatal_rolls, follow, is_on_course
 from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
 from simlab.games.heist.policies.rollout import rollout
-from simlab.games.heist.settings import Role
+from simlab.games.heist.settings import Foresight, Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
 from simlab.kit import Outcome, Record, blank, copy, int64, nested, popcount, spare
 
@@ -35,23 +41,27 @@ class BestLine(Record):
     line = nested(Line)
     penalty = int64()
     crystals = int64(doc="The crystals held at the end of the latest line.")
+    ignored_rolls = int64(doc="How many of the die's highest values the team doesn't think of.")
 
 
 def choose(turn: Any) -> int:
     if not is_on_course(turn):
         best = blank(BestLine)
-        plan_pool(turn.rules, turn.view, best)
+        plan_pool(turn.rules, turn.view, turn.rules.foresight, best)
         adopt(turn.memory, best.line)
     return follow(turn)
 
 
-def plan_pool(rules: Rules, view: View, best: BestLine) -> None:
+def plan_pool(rules: Rules, view: View, foresight: int, best: BestLine) -> None:
     road = blank(Road)
     map_road(view, road)
     work, held = ap_to_win(rules, view, road), popcount(view.holders)
     if finds_win(rules, view, road, work, best.line):
         return
     best.penalty = _FATAL_ROLL * (rules.idpd_die.count + 1)
+    if foresight < Foresight.WHOLE_GAME:
+        _plan_for_next_roll(rules, view, road, foresight, best)
+        return
     near_win = work <= view.pool + rules.ap_pool + _ESTIMATE_SLACK and crystals_to_fetch(view, road) <= 1
     stalling = stalling_pays(rules, view, held)
     if near_win or not stalling:
@@ -67,6 +77,16 @@ def plan_pool(rules: Rules, view: View, best: BestLine) -> None:
         best.penalty = _FATAL_ROLL * rules.idpd_die.count
     if near_win or stuck or (best.penalty >= _FATAL_ROLL and view.crystals):
         _try_collecting(rules, view, road, best)
+
+
+def _plan_for_next_roll(rules: Rules, view: View, road: Road, foresight: int, best: BestLine) -> None:
+    """The Shield runs with the rest, and a crystal is collected as soon as that is safe for one roll."""
+    if foresight == Foresight.MIDDLING_ROLL:
+        best.ignored_rolls = rolls_above_median(rules)
+    held = popcount(view.holders)
+    for crystals in range(min(SEATS, held + popcount(view.crystals)), held - 1, -1):
+        if best.penalty >= _FATAL_ROLL:
+            _try_formations(rules, view, road, crystals, False, best)
 
 
 def _try_collecting(rules: Rules, view: View, road: Road, best: BestLine) -> None:
@@ -95,14 +115,14 @@ def _try_formations(rules: Rules, view: View, road: Road, crystals: int, reargua
     bonus = next_bonus(
         rules, view, min(SEATS, max(crystals, popcount(view.holders) + popcount(view.crystals & road.idpd_path)))
     )
-    can_search = has_room(rules, view, seat_of(view, Role.DETECTOR)) and crystals_to_fetch(view, road) > 0
+    can_search = has_room(rules, view, seat_of(view, Role.DETECTOR)) and should_search(rules, view, road)
     formation = blank(Formation)
     formation.crystals, formation.rearguard = crystals, rearguard
     die = rules.idpd_die
-    for fatal in range(die.count):
+    for fatal in range(die.count - best.ignored_rolls):
         if best.penalty < _FATAL_ROLL * fatal:
             return
-        roll, tried = die.value[die.count - 1 - fatal], 0
+        roll, tried = die.value[die.count - best.ignored_rolls - 1 - fatal], 0
         while True:
             gap = best_gap(rules, view, road, bonus, roll, tried)
             if gap == NO_BARRIER:
@@ -132,7 +152,7 @@ def _try_formation(rules: Rules, view: View, road: Road, formation: Formation, b
     rollout(rules, state, new_road, formation, line)
     fatal, penalty, best.crystals = 0, -1, popcount(state.holders)
     if state.outcome != Outcome.WIN:
-        fatal = fatal_rolls(rules, state, crystal_paths(state, new_road))
+        fatal = max(0, fatal_rolls(rules, state, crystal_paths(state, new_road)) - best.ignored_rolls)
         penalty = _FATAL_ROLL * fatal + _penalty(rules, view, state, new_road, formation)
     if penalty < best.penalty:
         copy(best.line, line)

@@ -5,16 +5,18 @@ from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import fitting_exits, linked_to, open_sides, step_targets
 from simlab.games.heist.choices import PATTERNS, PLAIN_KINDS, has_room, teleport_targets
 from simlab.games.heist.moves import Move, place_move, teleport_move, trade_move
-from simlab.games.heist.policies.cost_to_go import SIDE_TRIP, crystals_to_fetch, crystals_to_lay, detours
+from simlab.games.heist.policies.cost_to_go import SIDE_TRIP, crystals_to_fetch, crystals_to_lay, detours, should_search
 from simlab.games.heist.policies.formation import Caution, Formation, paving_cost
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, path_of, seat_of
 from simlab.games.heist.policies.tactics import (
     best_paving,
+    count_tiles,
     forks_wanted,
     lay_side_tile,
     pave,
     search_crystal,
     should_draw,
+    spare_shapes,
     step_to,
     walk_on,
     walk_to,
@@ -86,7 +88,7 @@ def _approach_crystal(rules: Rules, view: View, road: Road) -> int:
     if not view.crystals & ~view.links[GOAL]:
         return NONE
     steps = step_targets(rules, view, view.seat) & ~view.crystals & ~path_of(view, road, view.seat)
-    now = detours(view, road)
+    now = detours(view, road) if steps else 0
     while steps and _detours_from(view, road, lowest(steps)) >= now:
         steps = drop_lowest(steps)
     return step_to(view, steps)
@@ -149,7 +151,16 @@ def _pave_well(rules: Rules, view: View, road: Road) -> int:
     if move != NONE or should_draw(rules, view, road):
         return Move.DRAW if move == NONE else move
     waits = others & _FORKS if needs_fork else best_paving(rules, view, road, others)[1] <= 0
-    return NONE if waits else pave(rules, view, road, 0, NO_ROAD)
+    return NONE if waits else _pave_anyhow(rules, view, road)
+
+
+def _pave_anyhow(rules: Rules, view: View, road: Road) -> int:
+    """Pave with a detour; or with a crystal tile, if the plain ones that are left can't finish the road."""
+    runs_out = count_tiles(view, PLAIN_KINDS & ~(1 << Shape.DEAD_END)) < road.unpaved
+    move = pave(rules, view, road, 1, 0) if runs_out else NONE
+    if move == NONE:
+        move = pave(rules, view, road, 0, NO_ROAD)
+    return pave(rules, view, road, 1, NO_ROAD) if move == NONE and runs_out else move
 
 
 @inline
@@ -164,13 +175,13 @@ def _use_ability(rules: Rules, view: View, road: Road, formation: Formation) -> 
 
 def _search(rules: Rules, view: View, road: Road, formation: Formation) -> int:
     """Search for a crystal tile; a second time in one pool only if the next tile of road is ready."""
-    if not crystals_to_fetch(view, road) or (
+    if not should_search(rules, view, road) or (
         not formation.searching and paving_cost(road, formation.safe_distance - 1)
     ):
         return NONE
     if has_room(rules, view, view.seat):
         return search_crystal(rules, view)
-    return lay_side_tile(rules, view, road, view.hand_kinds[view.seat] & PLAIN_KINDS, 2)
+    return lay_side_tile(rules, view, road, view.hand_kinds[view.seat] & spare_shapes(view, road), 2)
 
 
 def _teleport(rules: Rules, view: View, road: Road, formation: Formation) -> int:

@@ -14,13 +14,16 @@ from simlab.games.heist.board import (
 )
 from simlab.games.heist.choices import PATTERNS, PLAIN_KINDS, can_draw, has_room, legal
 from simlab.games.heist.moves import Move, place_move, read_place, search_move, step_move
-from simlab.games.heist.policies.cost_to_go import crystals_to_fetch
+from simlab.games.heist.policies.cost_to_go import crystals_to_fetch, search_is_dear
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, nearest_junction, path_of
 from simlab.games.heist.settings import Role
-from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, SIDES, Rules, View
+from simlab.games.heist.state import DX, DY, GOAL, NONE, SEATS, SHAPES, SIDES, Rules, Shape, View
 from simlab.kit import blank, drop_lowest, highest, inline, lowest, move_set, next_move, popcount
 
 Moves = move_set(Move.END)
+_STRAIGHT_ON = (1 << Shape.STRAIGHT) | (1 << Shape.TEE) | (1 << Shape.CROSSROADS)
+"""The shapes on which a road can go straight on."""
+_TILES_IN_RESERVE = 2
 
 
 @inline
@@ -48,6 +51,23 @@ def walk_to(rules: Rules, view: View, goals: int, avoid: int) -> int:
 def forks_wanted(view: View) -> int:
     """How many of the road's last tiles should have spare exits, so that there is room for the crystals."""
     return min(SEATS - 1, 1 + 2 * (SIDES - popcount(view.exits[GOAL])))
+
+
+def count_tiles(view: View, shapes: int) -> int:
+    """The plain tiles of these shapes that have yet to be laid, in the hands and the deck."""
+    count = 0
+    for shape in range(SHAPES):
+        held = view.hand[0, shape] + view.hand[1, shape] + view.hand[2, shape] + view.hand[3, shape]
+        count += has_bit(shapes, shape) * (view.deck[shape] + held)
+    return count
+
+
+def spare_shapes(view: View, road: Road) -> int:
+    """The shapes of plain tile that the road can do without."""
+    surplus = count_tiles(view, _STRAIGHT_ON) - road.unpaved - _TILES_IN_RESERVE
+    if surplus > 0 or not road.unpaved:
+        return PLAIN_KINDS
+    return (1 << Shape.DEAD_END) | ((surplus == 0) << Shape.BEND)
 
 
 def best_paving(rules: Rules, view: View, road: Road, shapes: int) -> tuple[int, int]:
@@ -120,9 +140,8 @@ def should_draw(rules: Rules, view: View, road: Road) -> bool:
     """Whether the player can draw, and still leave the Detector room to search."""
     seat = view.seat
     last_room = view.role[seat] == Role.DETECTOR and view.hand_size[seat] + 1 == rules.hand_limit
-    searches = (
-        last_room and ability_cost(rules, view, Role.DETECTOR) <= rules.ap_pool and crystals_to_fetch(view, road) > 0
-    )
+    can_search = ability_cost(rules, view, Role.DETECTOR) <= rules.ap_pool
+    searches = last_room and can_search and crystals_to_fetch(view, road) > 0 and not search_is_dear(rules, view)
     return can_draw(rules, view, seat) and not searches
 
 
@@ -137,7 +156,7 @@ def waste_ap(rules: Rules, view: View, road: Road, safe_distance: int) -> int:
             rules,
             view,
             road,
-            view.hand_kinds[seat] & PLAIN_KINDS,
+            view.hand_kinds[seat] & spare_shapes(view, road),
             1 if has_bit(road.idpd_path, view.position[seat]) else 2,
         )
     if move == NONE:
