@@ -37,10 +37,10 @@ def pairs(option: str, values: Mapping[str, Any]) -> list[str]:
 
 def axes(option: str, names: Iterable[str], variants: Sequence[Variant]) -> list[str]:
     """The options that vary these settings over the values that the variants have."""
-    return pairs(option, {name: _listed(list(dict.fromkeys(typed(v, name) for v in variants))) for name in names})
+    return pairs(option, {name: listed(list(dict.fromkeys(typed(v, name) for v in variants))) for name in names})
 
 
-def _listed(values: list[str]) -> str:
+def listed(values: list[str]) -> str:
     if len(values) > 2 and re.fullmatch(r"-?\d+", values[0]):
         first = int(values[0])
         if values == [str(first + i) for i in range(len(values))]:

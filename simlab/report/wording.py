@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import pandas as pd
 
+from simlab.inputs import commands
 from simlab.storage.manifest import Manifest
 from simlab.text import words
 from simlab.text.labels import Labels
@@ -98,6 +100,19 @@ def variant_name(manifest: Manifest, variant: int) -> str:
 def variant_typed(manifest: Manifest, variant: int) -> str:
     """The same, as one would type it."""
     return words.settings_text(values_of(manifest, variant), manifest["varied"])
+
+
+def variant_command(manifest: Manifest, verb: str, variant: int, *more: str, leave_out: Sequence[str] = ()) -> str:
+    """Another question, with one variant's settings, policy and cards. Nothing, for code that has no file to name."""
+    game, saved = manifest["game"], manifest["variants"][variant]
+    if not (game["built_in"] or game["file"]):
+        return ""
+    typed = commands.pairs("--set", {name: value for name, value in saved["given"].items() if name not in leave_out})
+    if "policy" not in leave_out:
+        typed += ["--policy", ",".join(policy["name"] for policy in saved["policies"])]
+    if saved["cards"] and "cards" not in leave_out:
+        typed += ["--cards", saved["cards"]["name"]]
+    return commands.join(["simlab", verb, game["file"] or game["name"], *more, *typed])
 
 
 def shared_settings(manifest: Manifest) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from simlab.text.words import listed, show
 
+_LONG_FOLDER = 12
 _EVERY_GAME = {
     "mistake_rate": "chance of a slip at each decision",
     "search_budget": "thinking time of a search",
@@ -37,7 +38,14 @@ def short_cards(label: str) -> str:
     """A card set's label without its list of stand-in tables, which a result's heading gives once."""
     if label == "standin":
         return "stand-in"
-    return re.sub(r" \((?:edited )?stand-in [^()]+\)(?=$|;| vs )", " (partly stand-in)", label)
+    label = re.sub(r" \((?:edited )?stand-in [^()]+\)(?=$|;| vs )", " (partly stand-in)", label)
+    return "".join(map(_short_path, re.split(r"(; | vs )", label)))
+
+
+def _short_path(name: str) -> str:
+    """A long path goes by its file and the folder that holds it."""
+    end = re.search(r"[/\\][^/\\]+[/\\][^/\\]+$", name)
+    return f"...{end[0]}" if end and end.start() > _LONG_FOLDER else name
 
 
 @dataclass(frozen=True)

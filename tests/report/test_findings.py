@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from scipy import stats
 
 import simlab
 from simlab.stats.intervals import bounds_together
+from simlab.text.labels import short_cards
 from simlab.text.words import percent, percent_range
 from tests.conftest import PIG
 from tests.report.made_up import made_up
@@ -82,3 +84,15 @@ def test_a_setting_is_called_idle_only_if_nothing_moved():
 def test_causes_are_ranked_only_when_they_differ_clearly():
     assert "commonest way to lose is: caught" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.6)
     assert "too close to rank" in said({"a": [1, 2]}, lambda a: 0.5, caught=0.52)
+
+
+def test_what_a_sweep_says_to_try_can_be_run(cli):
+    result = simlab.sweep(PIG, {"hold_at": "1..31:10", "goal": [30, 40]}, policy="steady,random", games=2000)
+    (advice,) = (finding.command for finding in result._all_findings() if "simlab tune" in finding.command)
+    assert "hold_at=1..31 --for-each goal=30,40 --policy steady,random" in advice
+    assert cli(*shlex.split(advice)[1:], "-n", 200).code == 0
+
+
+def test_a_card_set_has_a_short_name():
+    label = "/home/someone/games/time/v2/cards.xlsx (stand-in symbols, assets; edited stand-in events)"
+    assert short_cards(f"{label} vs v1/cards") == ".../v2/cards.xlsx (partly stand-in) vs v1/cards"

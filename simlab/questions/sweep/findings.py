@@ -7,7 +7,7 @@ from typing import Any
 
 from simlab.questions.common.models import RANGE_DETAIL, from_to, metric_range
 from simlab.questions.common.seats import seat_advantage
-from simlab.report.wording import Answer, labels_of, metric_of, sentence, variant_name, variant_typed
+from simlab.report.wording import Answer, labels_of, metric_of, sentence, variant_command, variant_name, variant_typed
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import bounds_together, clearly_more
 from simlab.text.findings import Finding
@@ -104,7 +104,8 @@ def losses(result: Answer, variant: int) -> Iterator[Finding]:
     if len(result.summary) > 1:
         text = f"with {variant_name(manifest, variant)}, the closest contest, {text}"
         detail = f"{variant_typed(manifest, variant)}; {detail}"
-    yield Finding(sentence(text), detail)
+    is_aside = "scores" in result.tables and not others
+    yield Finding(sentence(text), detail, variant_command(manifest, "explain", variant), minor=is_aside)
 
 
 def _measures(result: Answer) -> Iterator[Finding]:
@@ -117,7 +118,7 @@ def _measures(result: Answer) -> Iterator[Finding]:
     idle = measures.index[measures.index.str.startswith("used_") & (measures["mean"] == 0)]
     if len(idle) and result.summary["games"].iloc[0] > 1:
         names = listed([labels_of(result.manifest).action(name.removeprefix("used_")) for name in idle], 12)
-        yield Finding(f"The bots never chose: {names}. That may say more of the bots than of the game.", minor=True)
+        yield Finding(f"No game had a use of {names}. Either nothing offers it, or the bots pass it by.", minor=True)
 
 
 def timeouts(result: Answer) -> Iterator[Finding]:

@@ -7,17 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from simlab.inputs import commands
 from simlab.questions.common.models import RANGE_DETAIL, choice_findings, from_to, metric_range
 from simlab.questions.sweep.findings import losses, timeouts
 from simlab.report.grid import Axis, Grid, Layout, closest_contest
-from simlab.report.wording import Answer, MainMetric, metric_of, variant_name, variant_typed
+from simlab.report.wording import Answer, MainMetric, metric_of, variant_command, variant_name, variant_typed
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import bounds_together, means_together
 from simlab.text.findings import Finding
-from simlab.text.words import counted, level, level_range, listed
+from simlab.text.words import counted, level, level_range, listed, show
 
 _MOST_OF_A_KIND = 6
 _EFFECTS_SHOWN = 2
+_MOST_CANDIDATES = 200
 
 
 def sweep_findings(result: Answer, layout: Layout) -> Iterator[Finding]:
@@ -32,7 +34,7 @@ def sweep_findings(result: Answer, layout: Layout) -> Iterator[Finding]:
     yield from _over_the_models(result, layout)
     if differ:
         if metric.is_win_rate:
-            yield from _crossings(grid.over(*layout.by_rank()), metric.words)
+            yield from _crossings(result, grid.over(*layout.by_rank()), metric.words)
         yield from _effects(grid, metric)
     yield from timeouts(result)
     yield from losses(result, closest_contest(summary))
@@ -136,7 +138,7 @@ def _trend(start: str, axis: Axis, cells: np.ndarray, metric: MainMetric) -> Fin
     return Finding(f"{start} {metric.words} {course}.", detail)
 
 
-def _crossings(grid: Grid, name: str) -> Iterator[Finding]:
+def _crossings(result: Answer, grid: Grid, name: str) -> Iterator[Finding]:
     """Where each curve passes a half."""
     along, *others = grid.axes
     if not along.numeric or len(others) > 1 or any(len(axis) > _MOST_OF_A_KIND for axis in others):
@@ -146,9 +148,23 @@ def _crossings(grid: Grid, name: str) -> Iterator[Finding]:
     if others and len(set(places.values())) == 1:
         places = {f", whatever the {others[0].title}": places.popitem()[1]}
     if found := [place + which for which, place in places.items() if place]:
-        yield Finding(
-            f"For an even chance, set {along.title} {'; '.join(found)}.", f"the {name} passes 50% there; {along.name}"
-        )
+        ask = ["--target", "win_rate=50%", "--vary", _every_value(along)]
+        ask += ["--for-each", _typed_values(others[0])] if others else []
+        command = variant_command(result.manifest, "tune", 0, *ask, leave_out=[axis.name for axis in grid.axes])
+        is_typable = not others or others[0].name not in ("policy", "cards")
+        text = f"For an even chance, set {along.title} {'; '.join(found)}."
+        yield Finding(text, f"the {name} passes 50% there; {along.name}", command if is_typable else "")
+
+
+def _every_value(axis: Axis) -> str:
+    """The whole numbers that a sweep skipped are candidates too."""
+    first, last = axis.values[0], axis.values[-1]
+    is_short = isinstance(first, int) and last - first <= _MOST_CANDIDATES
+    return f"{axis.name}={first}..{last}" if is_short else _typed_values(axis)
+
+
+def _typed_values(axis: Axis) -> str:
+    return f"{axis.name}={commands.listed([show(value) for value in axis.values])}"
 
 
 def _crossing(along: Axis, cells: np.ndarray) -> str:
