@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from simlab.cards.load import cards_from
 from simlab.engine.stepper import Stepper
 from simlab.games.timestream import GAME
+from simlab.games.timestream.move_words import move_words
 from simlab.games.timestream.moves import Move, kind_of
 from simlab.games.timestream.state import Event
 from simlab.inputs.configure import configure
@@ -136,6 +137,7 @@ def test_every_move_and_every_happening_gets_its_sentence():
             lines = GAME.narrate(before, move, after)
             assert len(lines) >= max(1, sum(event[0] != Event.DRIFTED for event in after.events))
             assert all(line.endswith(".") for line in lines)
+            assert move is None or all(move_words(before, move))
             moves.add(kind_of(move or 0))
             happenings |= {event[0] for event in after.events}
     assert moves == set(Move)

@@ -62,6 +62,8 @@ GAME = Game(
         "nobody knows to repair the machine": {"without": "repair"},
         "nobody shares Resources": {"without": "exchange+cache"},
         "nobody researches": {"without": "research"},
+        "nobody plans beyond the next change to the stream": {"foresight": 1},
+        "nobody plans ahead or watches the machine's health": {"foresight": 0},
     },
     cards=CARDS,
     cards_met=cards_met,

@@ -21,6 +21,7 @@ LABELS = {
     "characters=random": "random characters",
     "max_rounds": "round limit",
     "max_rounds=*": "a limit of {} rounds",
+    "foresight": "how far skilled looks ahead",
     "search_budget": "expert's thinking time",
     "start": "in which era the game starts",
     "start=lunar": "a start in the Lunar era",

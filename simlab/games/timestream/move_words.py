@@ -4,7 +4,12 @@ from copy import copy
 from dataclasses import replace
 
 from simlab.games.timestream import captions as say
+from simlab.games.timestream.actions import action_of
+from simlab.games.timestream.grammar.meanings import deed
 from simlab.games.timestream.moves import NO_CARD, Move, cache_parts, exchange_parts, kind_of
+from simlab.games.timestream.queries import cost
+from simlab.games.timestream.state import ERA_TITLES, Stage
+from simlab.games.timestream.text_narration import chosen_effect, used_effect
 from simlab.kit import Scene
 
 _PLAIN = {
@@ -29,16 +34,26 @@ def move_words(scene: Scene, move: int) -> tuple[str, ...]:
             return (f"{verb} Mode {mode + 1} {_assets(scene, view.portrait[seat], mode)}",)
         case Move.TRAVEL:
             machine = ", where the Time Machine is" if detail == view.machine else ""
-            return "Travel", f"to {say.place_name(view, detail)}{machine}"
+            return _priced(scene, move, "Travel"), f"to {say.place_name(view, detail)}{machine}"
         case Move.RESEARCH | Move.PEEK:
-            return "Research" if kind == Move.RESEARCH else "Peek at", say.label(detail)
+            return _priced(scene, move, "Research") if kind == Move.RESEARCH else "Peek at", say.label(detail)
+        case Move.GATHER | Move.REST:
+            return (_priced(scene, move, _PLAIN[kind]),)
+        case Move.WAIT if view.repeating:
+            return (f"Don't {deed(view.action)} again",)
+        case Move.USE:
+            return "Use", f"{_cards(scene, seat, 1 << detail)}{used_effect(scene, move)}"
+        case Move.ABILITY:
+            return (f"Use your ability{used_effect(scene, move)}",)
+        case Move.CHOOSE:
+            return _choosing(scene, detail)
         case Move.DISCARD:
             return "Discard", _cards(scene, seat, 1 << detail)
         case Move.REPAIR | Move.SACRIFICE:
-            return "Repair" if kind == Move.REPAIR else "Make a Temporal Sacrifice", _paying(scene, detail)
+            return "Repair" if kind == Move.REPAIR else "Make a Temporal Sacrifice", _paying(scene, move, detail)
         case Move.CACHE:
             receiver, slot = cache_parts(move)
-            return "Cache Resources", f"for {say.character(scene, receiver)}", _paying(scene, slot)
+            return "Cache Resources", f"for {say.character(scene, receiver)}", _paying(scene, move, slot)
         case Move.INTERVENE | Move.PROTECT:
             verb = "Intervene" if kind == Move.INTERVENE else "Protect Time"
             return f"{verb} on {say.label(view.place[seat])}", f"with {_cards(scene, seat, detail)}"
@@ -57,8 +72,27 @@ def _cards(scene: Scene, seat: int, slots: int) -> str:
     return " and ".join(say.resource(scene, hand[slot]) for slot in say.members(slots))
 
 
-def _paying(scene: Scene, slot: int) -> str:
-    return f"by discarding {_cards(scene, scene.view.seat, 1 << slot)}"
+def _paying(scene: Scene, move: int, slot: int) -> str:
+    cards = cost(scene.view, scene.view.seat, action_of(move))
+    more = f" and {cards - 1} more" if cards > 1 else ""
+    return f"by discarding {_cards(scene, scene.view.seat, 1 << slot)}{more}" if cards else "for free"
+
+
+def _priced(scene: Scene, move: int, words: str) -> str:
+    """For what is usually free."""
+    cards = cost(scene.view, scene.view.seat, action_of(move))
+    return f"{words} (for {say.counted(cards, 'card')})" if cards else words
+
+
+def _choosing(scene: Scene, number: int) -> tuple[str, ...]:
+    if scene.view.stage == Stage.ERA:
+        return "Draw from", f"the {ERA_TITLES[number]} stack"
+    if scene.view.stage == Stage.PARADOX:
+        return "Remove the Paradox", say.paradox(scene, number)
+    words = chosen_effect(scene, number)
+    if scene.view.stage == Stage.PLAYER:
+        return f"Pick who is to {words}:", say.character(scene, number)
+    return (words[0].upper() + words[1:],)
 
 
 def _assets(scene: Scene, portrait: int, mode: int) -> str:

@@ -48,6 +48,15 @@ SETTINGS = (
     Ruling("lunar_lost", ("last_place", "lunar_end"), "Where being Lost in Time leads in the Lunar era."),
     Switches("without", [bar.name.lower() for bar in Bar if bar <= Bar.ROTATE], "Actions and free choices to forbid."),
     Knob(
+        "foresight",
+        2,
+        0,
+        2,
+        "How far `skilled` looks ahead. At 1 it weighs one change to a tile at a time, with no plan and no Protect. "
+        "At 0 it also takes no thought for the machine until that is about to fail.",
+        policy=True,
+    ),
+    Knob(
         "search_budget",
         2000,
         1,

@@ -232,6 +232,7 @@ class Rules(kit.Rules):
     starting_resources = int64()
     max_rounds = int64()
     search_budget = int64()
+    foresight = int64()
     without = int64(doc="A bit for each `Bar` that is switched off.")
     start_era = int64(doc="The `Era` that `start` names.")
     machine_travels = flag()

@@ -2,7 +2,7 @@
 
 from simlab.games.timestream import captions as say
 from simlab.games.timestream.grammar.meanings import check_meaning, deed, meaning
-from simlab.games.timestream.grammar.tree import Check
+from simlab.games.timestream.grammar.tree import Check, Usable
 from simlab.games.timestream.instructions import Condition
 from simlab.games.timestream.moves import Move
 from simlab.games.timestream.state import ERA_TITLES, MOST_EXTRAS, NONE, Event, Stage
@@ -13,29 +13,41 @@ def _option(scene: Scene, at: int, option: int) -> str:
     return meaning(scene.deck.code.lines[at].node.options[option], scene.deck.assets)
 
 
-def choosing(scene: Scene, number: int) -> str:
-    """The move `CHOOSE + number`, to follow the name of whoever makes it."""
+def chosen_effect(scene: Scene, number: int) -> str:
+    """What an option says, or what the player who is being picked is to do."""
     view, deck = scene.view, scene.deck
     if view.stage == Stage.OPTION:
-        words = _option(scene, view.text, number)
-        return f"chooses{' this:' if words.startswith(('if ', 'for ', 'choose', '(')) else ' to'} {words}"
-    if view.stage == Stage.PLAYER:
-        words = meaning(deck.code.lines[view.text].node.part, deck.assets)
-        return f"picks {say.character(scene, number)} for this: {words}"
-    if view.stage == Stage.ERA:
+        return _option(scene, view.text, number)
+    return meaning(deck.code.lines[view.text].node.part, deck.assets)
+
+
+def choosing(scene: Scene, number: int) -> str:
+    """The move `CHOOSE + number`, to follow the name of whoever makes it."""
+    if scene.view.stage == Stage.ERA:
         return f"chooses the {ERA_TITLES[number]} stack to draw from"
-    return f"chooses to remove the Paradox {say.paradox(scene, number)}"
+    if scene.view.stage == Stage.PARADOX:
+        return f"chooses to remove the Paradox {say.paradox(scene, number)}"
+    words = chosen_effect(scene, number)
+    chooses = "chooses" if scene.view.stage == Stage.OPTION else f"picks {say.character(scene, number)}"
+    return f"{chooses}{', for this:' if words.startswith(('if ', 'for ', 'choose', '(')) else ' to'} {words}"
+
+
+def _used(scene: Scene, move: int) -> tuple[str, Usable]:
+    view = scene.view
+    if move == Move.ABILITY:
+        return "their ability", scene.deck.characters[view.character[view.seat]].powers.use
+    card = scene.deck.resource(view.hand[view.seat, move - Move.USE])
+    return card.name, card.use
+
+
+def used_effect(scene: Scene, move: int) -> str:
+    """To follow the name of what is used."""
+    use = _used(scene, move)[1]
+    return f"{' as an action' if use.takes_action else ''}: {meaning(use.text, scene.deck.assets)}"
 
 
 def using(scene: Scene, move: int) -> str:
-    view = scene.view
-    if move == Move.ABILITY:
-        use = scene.deck.characters[view.character[view.seat]].powers.use
-        what = "their ability"
-    else:
-        card = scene.deck.resource(view.hand[view.seat, move - Move.USE])
-        use, what = card.use, card.name
-    return f"uses {what}{' as their action' if use.takes_action else ''}: {meaning(use.text, scene.deck.assets)}"
+    return f"uses {_used(scene, move)[0]}{used_effect(scene, move)}"
 
 
 def _looked(scene: Scene, seat: int, at: int, met: bool) -> str:

@@ -97,7 +97,7 @@ def _act(rules: Rules, view: View) -> int:
 def _follow_text(rules: Rules, view: View, instead: int) -> int:
     """An option or a player, or a use if one is worth making, at face value, with no thought of the stream."""
     values, sketch, options = blank(TileValues), blank(Sketch), blank(Options)
-    sketch_position(view, sketch, float(view.health <= 2 * _LOW_HEALTH), 0.0)
+    sketch_position(view, sketch, 1.0 if view.health <= 2 * _LOW_HEALTH else 0.0, 0.0)
     if view.stage != Stage.ACTION:
         weigh_choices(rules, view, values, sketch, options)
         return options.best

@@ -50,6 +50,8 @@ def can_outlast(rules: Rules) -> bool:
 
 
 def machine_life(rules: Rules, view: View) -> float:
+    if rules.foresight < w.WATCHES_MACHINE and view.health > 1:
+        return _FOR_EVER
     wear = w.EVENT_WEAR * rules.players * (rules.event_harm[0] + rules.event_harm[1] + rules.event_harm[2]) / ERAS
     wear += 1 / _FOR_EVER + 0.5 * paradox_harm(rules, view)
     end = end_of(era_of(view.machine))

@@ -26,6 +26,7 @@ class TileValues(kit.Record):
     """It is worked out again only when the stream or what is known of it changes."""
 
     basis = int64(doc="The seen and the altered tiles that it was worked out for, and a bit to show that it was.")
+    foresight = int64(doc="That of the seat that it was worked out for.")
     since = int64(doc="The round in which it was worked out.")
     blacks = int16(PLACES, doc="The blacks that it was worked out for.")
     needs = int16(PLACES, doc="The blacks of each tile that no earlier red covers.")
@@ -192,7 +193,8 @@ def _evaluate_tiles(rules: Rules, view: View, values: TileValues) -> None:
         _value_tile(view, values, scores, lowest(tiles))
         tiles = drop_lowest(tiles)
     best = _choose_tiles(view, values, possible)
-    tiles = possible & view.known & ~values.targets
+    plans = rules.foresight >= w.PLANS
+    tiles = (possible & view.known & ~values.targets) * plans
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
@@ -200,7 +202,7 @@ def _evaluate_tiles(rules: Rules, view: View, values: TileValues) -> None:
         gain = w.PROTECT * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.PROTECT_RIVAL * best
         if gain > 0 and view.missing:
             _value_protection(rules, view, values, trials, tile, gain)
-    if popcount(values.to_see) <= _FEW_UNSEEN:
+    if plans and popcount(values.to_see) <= _FEW_UNSEEN:
         _follow_plan(rules, view, values)
     values.to_protect *= not has(rules.without, Bar.PROTECT)
     values.to_undo *= not has(rules.without, Bar.SACRIFICE)
@@ -219,8 +221,9 @@ def refresh(rules: Rules, view: View, values: TileValues) -> None:
     changes = basis ^ values.basis
     for tile in range(PLACES):
         changes |= view.blacks[tile] ^ values.blacks[tile]
-    if changes:
+    if changes or values.foresight != rules.foresight:
+        since = view.length if changes else values.since
         clear(values)
-        values.basis, values.since = basis, view.length
+        values.basis, values.since, values.foresight = basis, since, rules.foresight
         copy(values.blacks, view.blacks)
         _evaluate_tiles(rules, view, values)

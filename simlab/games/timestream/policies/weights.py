@@ -4,6 +4,10 @@ Changes to the stream are weighed in the Apocalypse's missing reds. All else is 
 The numbers come from a stochastic search on the win rate, over many generated card sets, player counts and rulings.
 """
 
+# The `foresight` that it takes to
+WATCHES_MACHINE = 1  # work out how long the machine will last
+PLANS = 2  # protect tiles, and make a whole plan
+
 # Altering a tile, or undoing that
 FINISH = 7.5  # winning
 END_LOST = 6.1  # an End left without support
