@@ -21,6 +21,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_record_of_trusted_code(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SIMLAB_TRUSTED", str(tmp_path_factory.mktemp("trusted")))
+        yield
+
+
 @pytest.fixture
 def cli(capsys):
     """Runs a command in this process, and gives its `code`, `out` and `err`."""

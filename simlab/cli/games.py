@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ import click
 
 import simlab
 from simlab.cli import options
+from simlab.errors import SimlabError
 
 _GAMES = "Games for each configuration, such as 25000 or 1e6; with --precision, the cap.  [default: 10000; cap 1e7]"
 _summary_only = click.option("--summary-only", is_flag=True, help="Save the summaries, and no row for each game.")
@@ -70,8 +72,19 @@ def sweep(output_format: str, summary_only: bool, **asked: Any) -> None:
     simlab sweep GAME --vary NAME=1..10 --vary policy=casual,skilled --out FOLDER
     simlab sweep experiments/FILE.toml
     """
-    folder = asked["out"] or (asked["game"] if asked["game"].lower().endswith(".toml") else None)
-    options.show(simlab.sweep(**asked, keep_games=_keep(summary_only, folder)), output_format)
+    from simlab.inputs import trust
+
+    experiment = asked["game"] if asked["game"].lower().endswith(".toml") else None
+    with trust.guarded(_ask_before_running if experiment and sys.stdin and sys.stdin.isatty() else None):
+        result = simlab.sweep(**asked, keep_games=_keep(summary_only, asked["out"] or experiment))
+    options.show(result, output_format)
+
+
+def _ask_before_running(file: str) -> None:
+    from simlab.cards.text import printable
+
+    if not click.confirm(f"This runs {printable(file)}, which you have not run as it is now. Run it?", err=True):
+        raise SimlabError(f"{file} was not run, and nothing was played.")
 
 
 _saved_game = click.argument("game", metavar="GAME|SAVED.json")
@@ -119,9 +132,10 @@ def replay(output_format: str, index: str | None, **asked: Any) -> None:
 @click.command()
 @click.argument("folder")
 @options.single("--out", metavar="FILE.html", help="Write the page here.  [default: FOLDER/report.html]")
-def report(folder: str, out: str | None) -> None:
+@click.option("--trust", is_flag=True, help="For replays, run the .py files that it names, though you never have.")
+def report(folder: str, out: str | None, trust: bool) -> None:
     """Write a saved result as one HTML page."""
-    click.echo(simlab.load(folder).report(out))
+    click.echo(simlab.load(folder, trust=trust).report(out))
 
 
 @click.command()

@@ -65,6 +65,7 @@ output_format = click.option(
 work = _together(
     single("--metric", metavar="NAME", help="The figure to go by, such as length.  [default: score, or else win_rate]"),
     single("--out", metavar="FOLDER", help="Save here. The same command goes on with an unfinished run."),
+    click.option("--overwrite", is_flag=True, help="If the folder holds another run, replace that."),
     output_format,
     single("--threads", metavar="N", help="It never changes the result.  [default: one for each core]"),
     single("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://host:8786."),

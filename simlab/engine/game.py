@@ -161,6 +161,11 @@ class Game:
         seats: Any = self.declared[self.seats] if isinstance(self.seats, str) else self.seats
         return int(seats.high if isinstance(seats, Knob) else seats)
 
+    @property
+    def has_rivals(self) -> bool:
+        """Whether seats compete. A game for one has no rivals, whatever `cooperative` says."""
+        return not self.cooperative and self.most_seats > 1
+
     @cached_property
     def minds_record(self) -> Any:
         """The parts of the turn that seats usually share, and that each keeps to itself if there are secrets."""

@@ -19,13 +19,18 @@ def _installed_folders() -> tuple[str, ...]:
     return tuple(os.path.join(os.path.realpath(folder), "") for folder in folders)
 
 
+def is_installed(file: str) -> bool:
+    """Whether a file lies where this Python keeps its library, its packages or simlab."""
+    return os.path.join(os.path.realpath(file), "").startswith(_installed_folders())
+
+
 @functools.cache
 def is_users_file(file: str) -> bool:
     """Whether a file is the user's own, and no part of Python, simlab or an installed package."""
     if file.startswith("<"):
         return not file.startswith(("<frozen", "<string>"))  # Python's own, and what dataclasses generate
     in_a_package_folder = "site-packages" in file or "dist-packages" in file
-    return not in_a_package_folder and not os.path.join(os.path.realpath(file), "").startswith(_installed_folders())
+    return not in_a_package_folder and not is_installed(file)
 
 
 def is_users_module(module: Any) -> bool:

@@ -2,65 +2,39 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import functools
 import pickle
-import sys
 import threading
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from simlab import games
 from simlab import version as release
 from simlab.engine.game import Game, Policy
-from simlab.engine.origin import is_users_module
 from simlab.engine.program import Program, Workspace
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.execution.chunks import Chunk, Failure, Span, play_chunk
+from simlab.execution.parcel import dumps
 from simlab.execution.tally import counting_kernel
 
-SAME_VERSION = "Install the same simlab, and the same Python, on every worker."
+SAME_VERSION = "Install the same versions of simlab, Python and Dask on every machine."
 _thread = threading.local()
 
 
 def serialize_code(game: Game, policies: Sequence[Policy]) -> bytes:
     """simlab's own code goes by name, and the user's by value."""
-    import cloudpickle
-
     bare = dataclasses.replace(game, cards=None, prepare=None, narrate=None, board=None, draw=None)
     seats = [policy.name if game.ladder.get(policy.name) is policy else policy for policy in policies]
     try:
-        with _users_modules_by_value():
-            code: bytes = cloudpickle.dumps((game.name if games.is_built_in(game) else bare, seats))
+        return dumps((game.name if games.is_built_in(game) else bare, seats))
     except (pickle.PicklingError, TypeError) as error:
         raise SimlabError(
             f"Your game or policy can't be sent to the cluster: {error}. "
             "Keep open files and the like out of the modules that it uses."
         ) from None
-    return code
-
-
-@contextlib.contextmanager
-def _users_modules_by_value() -> Iterator[None]:
-    import cloudpickle
-
-    modules = [
-        module
-        for name, module in list(sys.modules.items())
-        if is_users_module(module)
-        and name == module.__name__
-        and name not in cloudpickle.list_registry_pickle_by_value()
-    ]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 def serialize_data(variant: Variant, program: Program) -> bytes:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from simlab import games
 from simlab.engine.groups import plain
 from simlab.engine.policy import Policy
 from simlab.engine.variant import Variant
@@ -67,6 +68,12 @@ def command(verb: str, variant: Variant, *words: Any) -> str:
 def _can_be_typed(policy: Policy, variant: Variant) -> bool:
     bot = policy.builds_on or plain(policy)
     return bool(bot.file) or names_group(bot.name) or variant.game.ladder.get(bot.name) is bot
+
+
+def can_be_typed(variant: Variant) -> bool:
+    """False if its game or a policy is an object of some Python session, and has no name that a command could give."""
+    has_name = bool(variant.game.file) or games.is_built_in(variant.game)
+    return has_name and all(_can_be_typed(policy, variant) for policy in variant.policies)
 
 
 def replay_command(variant: Variant, seed: int, index: int) -> str:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from simlab.cards.load import is_named
-from simlab.cards.text import read_text
+from simlab.cards.text import printable, read_text
 from simlab.engine.game import Game
+from simlab.engine.policy import SEARCH
 from simlab.engine.settings import read_whole
-from simlab.errors import SimlabError, fold, lookup
+from simlab.errors import SimlabError, fold, lookup, notice
 from simlab.inputs import userfiles, values
 from simlab.inputs.configure import find_game
 from simlab.inputs.groups import names_group
@@ -31,6 +32,11 @@ def read_experiment(file: str | os.PathLike[str]) -> dict[str, Any]:
         return _arguments(_keys(parse_toml(text)), path.parent)
     except SimlabError as error:
         raise SimlabError(f"{file}: {error}") from None
+
+
+def announce_code(file: str) -> None:
+    """An experiment is run as a script is, and often by one. So where nobody can be asked, its new code is named."""
+    notice(f"Running {printable(file)}, which you have not run as it is now.")
 
 
 def _keys(content: dict[str, Any]) -> dict[str, Any]:
@@ -86,15 +92,19 @@ def _with_paths_resolved(name: str, value: Any, game: Game, home: Path) -> Any:
     if isinstance(value, list):
         return [_with_paths_resolved(name, each, game, home) for each in value]
     if name == "policy" and isinstance(value, str):
-        placed = [_relative_to(home, seat) if _names_file(seat) else seat for seat in split_seats(value, home)]
+        placed = [_placed(home, seat) for seat in split_seats(value, home)]
         return placed if len(placed) > 1 else placed[0]
     if name == "cards" and isinstance(value, str) and game.cards and not is_named(game.cards, value):
         return _relative_to(home, value)
     return value
 
 
-def _names_file(policy: str) -> bool:
-    return names_group(policy) or userfiles.names_file(split_knobs(policy)[0])
+def _placed(home: Path, policy: str) -> str:
+    first, colon, base = policy.partition(":")
+    if colon and fold(first) == SEARCH:
+        return f"{first}:{_placed(home, base.strip())}"
+    names_file = names_group(policy) or userfiles.names_file(split_knobs(policy)[0])
+    return _relative_to(home, policy) if names_file else policy
 
 
 def _relative_to(home: Path, path: str) -> str:

@@ -46,6 +46,7 @@ class Options(TableOptions, total=False):
     metric: Annotated[str | None, "the figure to go by, such as `length`. By default the score, or else the win rate."]
     precision: Annotated[float | str | None, "play until the half-width of that figure's interval is this small."]
     out: Annotated[Place | None, "a folder to save in. If it holds the same run, unfinished or shorter, that goes on."]
+    overwrite: Annotated[bool | None, "if `out` holds another run, replace that. The same run still goes on."]
     threads: Annotated[int | str | None, "how many to play on (one for each core). It never changes the result."]
     scheduler: Annotated[DaskClient | str | None, "a Dask client, or its address, to play on in place of threads."]
 

@@ -17,9 +17,10 @@ from typing import Any
 from simlab.engine.dependencies import source_function
 from simlab.engine.diagnose import where_raised
 from simlab.engine.game import Game, Policy
-from simlab.engine.origin import is_users_file, is_users_module
+from simlab.engine.origin import is_installed, is_users_file, is_users_module
 from simlab.engine.validate import takes
 from simlab.errors import SimlabError, nearest, unknown
+from simlab.inputs import trust
 
 _importing = threading.RLock()
 _FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
@@ -35,11 +36,24 @@ def function_named(text: str) -> str | None:
     return match[2] if match else None
 
 
+class _RefusedError(BaseException):
+    """Carries a refusal out through the file that imports, past any `except Exception` there."""
+
+
+def _admitted(path: str) -> bytes:
+    content = Path(path).read_bytes()
+    try:
+        trust.admit(path, content)
+    except SimlabError as error:
+        raise _RefusedError(error) from None
+    return content
+
+
 class _FromSource(importlib.machinery.SourceFileLoader):
     """Python's bytecode cache can miss an edit made within the same second, so this loader leaves it alone."""
 
     def get_code(self, fullname: str) -> types.CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        return compile(_admitted(self.path), self.path, "exec", dont_inherit=True)
 
 
 class _UsersModules:
@@ -52,10 +66,14 @@ class _UsersModules:
         spec = None if name in sys.builtin_module_names else importlib.machinery.PathFinder.find_spec(name, path)
         if spec and not spec.origin and all(map(is_users_file, spec.submodule_search_locations or ())):
             self.loaded.append(name)  # a folder with no __init__.py, which Python's own finders go on to import
-        if not (spec and spec.origin and spec.origin.endswith(".py") and is_users_file(spec.origin)):
+        if not (spec and spec.origin) or is_installed(spec.origin):
+            return None
+        if not spec.origin.endswith(".py") or not os.path.isfile(spec.origin):  # compiled, or in an archive
+            _admitted(getattr(spec.loader, "archive", spec.origin))
             return None
         spec.loader = _FromSource(name, spec.origin)
-        self.loaded.append(name)
+        if is_users_file(spec.origin):
+            self.loaded.append(name)
         return spec
 
 
@@ -80,7 +98,7 @@ def _fresh_imports(folder: Path) -> Iterator[None]:
 
 
 def load_module(text: str) -> types.ModuleType:
-    """Run the file, with what it prints sent to standard error."""
+    """Run the file, with what it prints sent to standard error. It and all that it imports go past `trust`."""
     path = Path(text).expanduser().absolute()
     if not path.is_file():
         guess = nearest(path.name, [file.name for file in path.parent.glob("*.py")])
@@ -96,6 +114,8 @@ def load_module(text: str) -> types.ModuleType:
                 exec(_FromSource(module.__name__, str(path)).get_code(module.__name__), vars(module))
             finally:
                 del sys.modules[module.__name__]
+    except _RefusedError as refusal:
+        raise refusal.args[0] from None
     except (Exception, SystemExit) as error:
         cause = (
             str(error) if isinstance(error, SimlabError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"

@@ -93,7 +93,7 @@ def describe(game: GameChoice | None = None, *, cards: Place | None = None, view
         )
     setup = Setup(game, cards=cards)
     found = setup.game
-    kind = "co-operative" if found.cooperative else "seats compete"
+    kind = "seats compete" if found.has_rivals else "co-operative" if found.most_seats > 1 else "for one player"
     heading = [f"{found.title or found.name} ({found.name}, rules version {found.version}; {kind})"]
     return Description(heading, list(_view(found) if view else _choices(setup)))
 

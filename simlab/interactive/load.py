@@ -20,8 +20,13 @@ from simlab.storage.files import checksum
 _RESULTS = (Runs, Comparison, Tuning, Audit, Match, Fit)
 
 
-def load(folder: str | os.PathLike[str]) -> Result:
-    """The result that was saved in `folder`."""
+def load(folder: str | os.PathLike[str], *, trust: bool = False) -> Result:
+    """The result that was saved in `folder`.
+
+    trust: let replays run the .py files that the folder names, though you have never run them.
+    """
+    if not isinstance(trust, bool):
+        raise SimlabError(f"trust must be True or False, not {trust!r}.")
     if not isinstance(folder, str | os.PathLike):
         raise SimlabError(f"Give the path of a saved run, not {folder!r}.")
     folder = Path(folder).expanduser()
@@ -36,5 +41,10 @@ def load(folder: str | os.PathLike[str]) -> Result:
         content = path.read_bytes() if path.is_file() else b""
         if checksum(content) != expected:
             raise manifests.damaged(path, manifest, folder)
-        tables[name] = pd.read_parquet(io.BytesIO(content))
-    return class_for(manifest["kind"], _RESULTS)(manifest, tables, folder)
+        try:
+            tables[name] = pd.read_parquet(io.BytesIO(content))
+        except (ValueError, OSError):
+            raise manifests.damaged(path, manifest, folder) from None
+    result = class_for(manifest["kind"], _RESULTS)(manifest, tables, folder)
+    result._trusted = trust
+    return result

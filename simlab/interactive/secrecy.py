@@ -183,7 +183,7 @@ def check_notes(variant: Variant, program: Program, games: int) -> Iterator[str]
                 f"warning: {name} uses turn.table_notes. In a game with secrets each seat has its own, so nothing "
                 "that it writes there reaches another seat"
             )
-    elif not game.cooperative and dealt_fields(game.hidden):
+    elif game.has_rivals and dealt_fields(game.hidden):
         yield _compare_notes(variant, program, min(games, _GAMES_WITH_NOTES), name)
 
 

@@ -10,8 +10,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
@@ -66,6 +67,19 @@ class _OpenBlock(NamedTuple):
     rows: tuple[np.ndarray, ...]
 
 
+class _SavedTally(TypedDict):
+    games: int
+    endings: list[tuple[int, int, int, int]]
+    lengths: list[tuple[int, int]]
+    seat_wins: list[int]
+    sums: list[int]
+    squares: list[int]
+
+
+class _Entry(TypedDict):
+    tally: _SavedTally
+
+
 def _key(cell: int, number: int) -> str:
     return f"{cell:06}-{number:08}"
 
@@ -73,8 +87,12 @@ def _key(cell: int, number: int) -> str:
 def stored_blocks(journal: Journal) -> Iterator[tuple[int, int, dict[str, Any]]]:
     """The cell, the number and the entry of each block in the journal, in order."""
     for key in sorted(journal.keys()):
-        cell, number = map(int, key.split("-"))
-        yield cell, number, journal.get(key)
+        try:
+            cell, number = map(int, key.split("-"))
+            msgspec.convert(entry := journal.get(key), _Entry)
+        except (ValueError, msgspec.ValidationError):  # as good as never written
+            continue
+        yield cell, number, entry
 
 
 def block_path(folder: Path, cell: int, number: int, entry: dict[str, Any]) -> Path:
@@ -84,11 +102,12 @@ def block_path(folder: Path, cell: int, number: int, entry: dict[str, Any]) -> P
 
 def read_block(folder: Path, cell: int, number: int, entry: dict[str, Any]) -> bytes | None:
     """The block's file, or None if it is missing or damaged."""
+    path = block_path(folder, cell, number, entry)
     try:
-        content = block_path(folder, cell, number, entry).read_bytes()
+        content = path.read_bytes() if path.is_file() else b""
     except OSError:
         return None
-    return content if checksum(content) == entry["checksum"] else None
+    return content if checksum(content) == entry.get("checksum") else None
 
 
 def most_games(journal: Journal) -> int:

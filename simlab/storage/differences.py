@@ -71,6 +71,24 @@ def _cards_name(entry: VariantEntry) -> str:
     return entry["cards"]["name"] if entry["cards"] else "none"
 
 
+def is_same_run(one: Manifest, other: Manifest) -> bool:
+    """Whether the two have the same games, as far as both go."""
+    parts = ("seed", "settings", "variants", "rules_version", "policy_versions", "groups")
+    return one["game"]["name"] == other["game"]["name"] and all(one.get(part) == other.get(part) for part in parts)
+
+
+def edited_since(old: Manifest, new: Manifest) -> bool:
+    """Whether cards or code that both name have changed, so that the old command no longer gives the old run."""
+
+    def contents(manifest: Manifest) -> dict[Any, Any]:
+        entries = manifest["variants"]
+        cards = {entry["cards"]["name"]: entry["cards"]["digest"] for entry in entries if entry["cards"]}
+        return cards | {(manifest["game"]["path"], entry["policy"]): entry["code"] for entry in entries}
+
+    was, now = contents(old), contents(new)
+    return old["format"] > 1 and any(was[name] != now[name] for name in was.keys() & now.keys())
+
+
 def version_change(old: Manifest, rules_version: int, policy_versions: Mapping[str, int]) -> str | None:
     if old["rules_version"] != rules_version:
         return f"the rules of {old['game']['name']} have gone from version {old['rules_version']} to {rules_version}"

@@ -20,7 +20,8 @@ def write_atomically(path: Path, content: bytes, durable: bool = False) -> None:
     """Replace the file in one move. `durable` waits for the disk, for a file that has no checksum to vouch for it."""
     draft = path.with_name(f".{path.name}{DRAFT}")
     try:
-        with draft.open("wb") as file:
+        draft.unlink(missing_ok=True)  # in a folder from elsewhere it could be a link to any file
+        with draft.open("xb") as file:
             file.write(content)
             if durable:
                 file.flush()

@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import io
+import itertools
+import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-import filelock
 import pandas as pd
 
 from simlab.cards.export import export_cards
 from simlab.errors import SimlabError, notice
 from simlab.execution.scheduler import Scheduler
+from simlab.inputs import commands
 from simlab.storage import manifest as manifests
 from simlab.storage.behaviour import change_in_run
-from simlab.storage.differences import question_difference
+from simlab.storage.differences import edited_since, question_difference
 from simlab.storage.files import DRAFT, checksum, write_atomically, writing
 from simlab.storage.identity import cards_digest
 from simlab.storage.journal import JOURNAL, Journal
+from simlab.storage.lock import LOCK, locked
 from simlab.storage.manifest import Manifest, Question
 from simlab.storage.samples import take_samples
 
 GO_ON = "Then the same command goes on from the games that were saved."
-_LOCK = ".lock"
-_CLUTTER = {_LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
+_OUTPUTS = ("summary.csv", "figure.png", "report.html", "tables/*.parquet", "games/*-*-*.parquet")
+_CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
 
 
 def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
@@ -37,31 +40,34 @@ def cards_folder(folder: Path, manifest: Manifest, digest: str) -> Path:
 
 @contextlib.contextmanager
 def open_folder(
-    folder: Path, question: Question, manifest: Manifest, scheduler: Scheduler, held: Callable[[Journal], int] | None
+    folder: Path,
+    question: Question,
+    manifest: Manifest,
+    scheduler: Scheduler,
+    held: Callable[[Journal], int] | None,
+    overwrite: bool,
 ) -> Iterator[Journal]:
     """Start a run in `folder`, or go on with the one that is there. `held` tells how far an unfinished one came.
 
-    Puts the samples into `manifest`.
+    With `overwrite`, a run that can't go on is replaced. Puts the samples into `manifest`.
     """
     with writing(folder, GO_ON), contextlib.ExitStack() as stack:
         _refuse_other_files(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        try:
-            stack.enter_context(filelock.FileLock(folder / _LOCK, timeout=0))
-        except filelock.Timeout:
-            raise SimlabError(
-                f"Another simlab is writing to {folder}. Wait for it, or choose another folder."
-            ) from None
+        stack.enter_context(locked(folder))
+        _refuse_links(folder)
         journal = Journal(folder / JOURNAL)
         old = manifests.read_manifest(folder) if (folder / manifests.NAME).exists() else None
+        obstacle = None
         if old and (old["complete"] or journal.keys()):
-            _refuse_other_question(folder, old, manifest, question, held(journal) if held else None)
-            if change := change_in_run(folder, old, journal, manifest, question, scheduler):
-                raise SimlabError(
-                    f"The run in {folder} can't go on: {change}. Nothing was changed. Choose another folder."
-                )
+            obstacle = _obstacle(folder, old, journal, manifest, question, scheduler, held)
+            if obstacle and not overwrite:
+                raise SimlabError(obstacle)
             scheduler.progress.restart()
         manifest["samples"] = take_samples(question.variants, question.seed, question.games, scheduler)
+        if obstacle:
+            notice(f"Replacing the run in {folder}.")
+            _empty(folder, journal, manifest)
         if old and journal.keys() and not _can_keep_journal(old, manifest):
             notice(f"simlab now keeps more of each game than {folder} holds, so its games are played again.")
             journal.clear()
@@ -101,14 +107,51 @@ def _can_keep_journal(old: Manifest, new: Manifest) -> bool:
     return same_keys and old["game"]["columns"] == new["game"]["columns"]
 
 
-def _refuse_other_question(folder: Path, old: Manifest, new: Manifest, question: Question, held: int | None) -> None:
-    if held is not None and not old["complete"] and not old["precision"]:
-        old = old | {"games": held}
-    if difference := question_difference(old, new, question):
-        raise SimlabError(
-            f"{folder} already holds another run: {difference}. Nothing was changed. "
-            f"Choose another folder, or go on with that run: {manifests.repeat(old, folder)}"
-        )
+def _obstacle(
+    folder: Path,
+    old: Manifest,
+    journal: Journal,
+    new: Manifest,
+    question: Question,
+    scheduler: Scheduler,
+    held: Callable[[Journal], int] | None,
+) -> str | None:
+    """Why the saved run can't go on as `question`, and commands that work; or None if it can."""
+    asked = old | {"games": held(journal)} if held and not old["complete"] and not old["precision"] else old
+    if difference := question_difference(asked, new, question):
+        why = f"{folder} already holds another run: {difference}."
+    elif change := change_in_run(folder, old, journal, new, question, scheduler):
+        why = f"The run in {folder} can't go on: {change}."
+    else:
+        return None
+    place = folder.absolute() if folder.name in ("", "..") else folder
+    free = next(p for n in itertools.count(2) if not os.path.lexists(p := place.with_name(f"{place.name}-{n}")))
+    is_typed = all(map(commands.can_be_typed, question.variants))
+    ways = [
+        f"{why} Nothing was changed.",
+        f"Choose another folder, as in: {manifests.repeat(new, free) if is_typed else f'out={str(free)!r}'}",
+        "Or, to replace that run, add --overwrite (in Python, overwrite=True).",
+    ]
+    if difference and not old["complete"] and not edited_since(old, new):
+        ways.append(f"Or go on with that run: {manifests.repeat(old, folder)}")
+    return "\n".join(ways)
+
+
+def _empty(folder: Path, journal: Journal, new: Manifest) -> None:
+    """Removes only what simlab wrote, and in an order that leaves no mixture of two runs if it is cut short."""
+    journal.clear()
+    write_atomically(folder / manifests.NAME, manifests.encode(new), durable=True)
+    for file in [file for pattern in _OUTPUTS for file in folder.glob(pattern)]:
+        file.unlink()
+    with contextlib.suppress(OSError):
+        (folder / "games").rmdir()
+
+
+def _refuse_links(folder: Path) -> None:
+    """A folder from someone else must not lead simlab to write or delete anywhere else."""
+    for path in (folder / JOURNAL, folder / "tables", folder / "cards", *folder.glob("cards/set-*")):
+        if path.is_symlink():
+            raise SimlabError(f"{path} is a link, which simlab won't write through. Put a copy in its place.")
 
 
 def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:

@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from simlab.errors import SimlabError
 from simlab.storage.files import write_atomically
 
 JOURNAL = "journal.txt"
@@ -18,12 +19,14 @@ class Journal:
         self._lines: dict[str, bytes] = {}
         self._used: set[str] = set()
         self.damaged = 0
+        if path and path.exists() and not path.is_file():
+            raise SimlabError(f"{path} is not an ordinary file, so simlab did not make it. Remove it.")
         if path and path.exists():
             *lines, _cut_short = path.read_bytes().replace(b"\r\n", b"\n").split(b"\n")
             for line in filter(None, lines):
                 body = line[9:]
-                if line[:9] == _checksum(body):
-                    self._lines[json.loads(body)[0]] = body
+                if line[:9] == _checksum(body) and (key := _key_in(body)) is not None:
+                    self._lines[key] = body
                 else:
                     self.damaged += 1
         self._on_new_line = not (path and path.exists())  # a killed run may have left half a line
@@ -58,6 +61,14 @@ class Journal:
         if self._path:
             bodies = (self._lines[key] for key in sorted(self._used))
             write_atomically(self._path, b"".join(_checksum(body) + body + b"\n" for body in bodies), durable=True)
+
+
+def _key_in(body: bytes) -> str | None:
+    try:
+        key, _ = json.loads(body)
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return key if isinstance(key, str) else None
 
 
 def _checksum(body: bytes) -> bytes:

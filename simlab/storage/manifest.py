@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,7 @@ from simlab.version import __version__
 
 FORMAT = 2
 NAME = "manifest.json"
+MOST_BYTES = 512 << 20
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def _game(game: Game) -> GameEntry:
         "built_in": games.is_built_in(game),
         "file": game.file,
         "path": str(Path(game.file).expanduser().absolute()) if game.file else "",
-        "cooperative": game.cooperative,
+        "cooperative": not game.has_rivals,
         "length_unit": game.length_unit,
         "causes": {cause.name.lower(): meaning for cause, meaning in game.causes.items()},
         "measures": dict(game.measures) | ({"score": game.score.help} if game.score else {}),
@@ -137,7 +139,10 @@ def _cards(variant: Variant) -> CardsEntry | None:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / NAME
     try:
+        if path.exists() and (not path.is_file() or path.stat().st_size > MOST_BYTES):
+            raise SimlabError(f"{path} is no manifest: it must be an ordinary file of at most {MOST_BYTES >> 20} MB.")
         manifest = json.loads(path.read_bytes())
+        is_intact = isinstance(manifest, dict) and manifest.pop("checksum", None) == _checksum(manifest)
     except (FileNotFoundError, NotADirectoryError):
         why = f"it has no {NAME}" if folder.is_dir() else "it is a file" if folder.exists() else "it doesn't exist"
         raise SimlabError(f"{folder} is no saved run: {why}. Give the folder that --out made.") from None
@@ -151,7 +156,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise SimlabError(
             f"{folder} was saved by simlab {manifest['simlab']}, in a newer format. Upgrade simlab to open it."
         )
-    if manifest.pop("checksum", None) != _checksum(manifest):
+    if not is_intact:
         raise SimlabError(f"{path} has been edited or damaged. Restore it, or run again into a new folder.")
     if manifest["format"] == 1:
         manifest |= {"policy_versions": {}, "samples": []}
@@ -176,8 +181,12 @@ def _checksum(manifest: Mapping[str, Any]) -> str:
 
 
 def repeat(manifest: Manifest, folder: Path) -> str:
-    """The command that finishes or mends the run in `folder`."""
-    return f"{manifest['command']} {commands.join(['--out', str(folder)])}"
+    """The command that finishes or mends the run in `folder`. It is quoted afresh, as anyone may have written it."""
+    try:
+        words = shlex.split(manifest["command"])[1:]
+    except ValueError:
+        words = manifest["command"].split()[1:]
+    return commands.join(["simlab", *words, "--out", str(folder)])
 
 
 def damaged(path: Path, manifest: Manifest, folder: Path) -> SimlabError:

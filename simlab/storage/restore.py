@@ -6,14 +6,15 @@ import functools
 from pathlib import Path
 
 from simlab.cards.load import load_cards
+from simlab.cards.text import printable
 from simlab.engine.game import Game, Policy
 from simlab.engine.policy import SEARCH, search_on
 from simlab.engine.program import Program
 from simlab.engine.variant import Variant
-from simlab.errors import SimlabError, notice
+from simlab.errors import SimlabError
 from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
-from simlab.inputs import userfiles, values
+from simlab.inputs import commands, trust, userfiles, values
 from simlab.inputs.configure import Setup, find_game
 from simlab.inputs.seats import adjusted, split_knobs
 from simlab.storage.behaviour import change_in_variant
@@ -26,8 +27,35 @@ from simlab.text.words import show
 _IN_A_SESSION = "was defined in a notebook or a script and not in a file of its own, so a saved run can't replay it"
 
 
-def restore(folder: Path, manifest: Manifest, number: int, program: Program | None) -> tuple[Variant, Program]:
-    """`program` is what an earlier call for the same folder and game gave."""
+def restore(
+    folder: Path, manifest: Manifest, number: int, program: Program | None, trusted: bool
+) -> tuple[Variant, Program]:
+    """`program` is what an earlier call for the same folder and game gave. Unless `trusted`, no new code is run."""
+    with trust.guarded(None if trusted else functools.partial(_refuse, folder)):
+        return _restore(folder, manifest, number, program)
+
+
+class UntrustedError(SimlabError):
+    """`for_a_page` says the same with no path of this machine."""
+
+    for_a_page = ""
+
+
+def _refuse(folder: Path, file: str) -> None:
+    def words(folder: str, file: str) -> str:
+        command = commands.join(["simlab", "report", folder, "--trust"])
+        return (
+            f"Playing these games again would run {file}, which you have not run as it is now. The figures stand. "
+            f"If you trust that code and all that it imports: {command}, "
+            f"or in Python simlab.load({folder!r}, trust=True)."
+        )
+
+    error = UntrustedError(words(str(folder), printable(file)))
+    error.for_a_page = words(folder.name or ".", printable(Path(file).name))
+    raise error
+
+
+def _restore(folder: Path, manifest: Manifest, number: int, program: Program | None) -> tuple[Variant, Program]:
     manifest = for_variant(manifest, number)
     program = program or Program(_game(manifest["game"]))
     make = functools.cache(functools.partial(_variant, folder, manifest, program.game))
@@ -64,8 +92,14 @@ def _game(saved: GameEntry) -> Game:
         return find_game(saved["name"])
     if not saved["path"]:
         raise SimlabError(f"The game {saved['name']} {_IN_A_SESSION}.")
-    notice(f"Loading {saved['path']} to replay its games.")
-    return dataclasses.replace(userfiles.load_game(saved["path"]), file=saved["file"])
+    game = userfiles.load_game(_python_file(saved["path"]))
+    return dataclasses.replace(game, file=saved["file"])
+
+
+def _python_file(path: str) -> str:
+    if not path.lower().endswith(".py"):
+        raise SimlabError(f"The manifest names {printable(path)} as code, and that is no .py file.")
+    return path
 
 
 def _policy(saved: PolicyEntry, game: Game, manifest: Manifest) -> Policy:
@@ -81,7 +115,6 @@ def _policy(saved: PolicyEntry, game: Game, manifest: Manifest) -> Policy:
         if saved["name"] not in game.ladder:
             raise SimlabError(f"The policy {saved['name']} {_IN_A_SESSION}.")
         return game.ladder[saved["name"]]
-    notice(f"Loading {saved['path']} to replay its games.")
-    function = userfiles.function_named(saved["name"])
-    policy = userfiles.load_policy(f"{saved['path']}:{function}" if function else saved["path"])
+    path, function = _python_file(saved["path"]), userfiles.function_named(saved["name"])
+    policy = userfiles.load_policy(f"{path}:{function}" if function else path)
     return dataclasses.replace(policy, name=saved["name"])

@@ -22,6 +22,7 @@ class GameEntry(TypedDict):
     path: str
     """The same file, as an absolute path."""
     cooperative: bool
+    """Whether no seats compete: true of a game for one, too."""
     length_unit: str
     causes: dict[str, str]
     measures: dict[str, str]

@@ -1,5 +1,6 @@
 """Dask: a real scheduler and worker processes on loopback, whose working folder holds none of the user's files."""
 
+import asyncio
 import contextlib
 import json
 import os
@@ -136,6 +137,40 @@ def test_other_code_under_the_same_version_is_refused(client, monkeypatch):
     monkeypatch.setattr("simlab.engine.streams._GOLDEN", 12345)
     with pytest.raises(simlab.SimlabError, match="its code is different"):
         simlab.run("heist", games=10, policy="random", scheduler=client)
+
+
+def test_a_download_may_take_longer_than_the_wait(client, monkeypatch):
+    gather = client._gather
+
+    async def slowly(*args, **kwargs):
+        await asyncio.sleep(0.25)
+        return await gather(*args, **kwargs)
+
+    monkeypatch.setattr(client, "_gather", slowly)
+    assert simlab.run(PIG, games=50, scheduler=client).summary.equals(simlab.run(PIG, games=50).summary)
+
+
+@pytest.mark.parametrize(
+    ("package", "version", "words"),
+    [
+        ("python", "3.8.1.final.0", "Python 3.8.1, and"),
+        ("distributed", "2023.1.0", "Dask"),
+        ("simlab", None, "no simlab"),
+    ],
+)
+def test_another_python_or_dask_is_named(client, monkeypatch, package, version, words):
+    versions = client.get_versions(packages=["simlab"])
+    next(iter(versions["workers"].values()))["packages"][package] = version
+    monkeypatch.setattr(client, "get_versions", lambda packages: versions)
+    with pytest.raises(simlab.SimlabError, match=f"The worker .* has {words}"):
+        simlab.run(PIG, games=10, scheduler=client)
+
+
+def test_tls_without_certificates_and_an_old_dask(client, cli, monkeypatch):
+    done = cli("run", PIG, "--scheduler", client.scheduler.address.replace("tcp:", "tls:"))
+    assert done.code == 2 and "needs certificates" in done.err
+    monkeypatch.setattr(distributed, "__version__", "2023.1.0")
+    assert "needs Dask" in cli("run", PIG, "--scheduler", client.scheduler.address).err
 
 
 def test_an_unreachable_scheduler(cli, tmp_path, monkeypatch):

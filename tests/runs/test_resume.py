@@ -9,12 +9,12 @@ import sys
 import time
 from pathlib import Path
 
-import filelock
 import pytest
 
 import simlab
 from simlab.execution import scheduler
 from simlab.storage import blocks
+from simlab.storage.lock import locked
 from tests.conftest import PIG, command, files_in, in_new_process
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals and limits")
@@ -230,7 +230,7 @@ def test_edited_code_or_cards_are_refused(tmp_path):
 
 
 def test_a_second_process_leaves_a_busy_folder_alone(tmp_path):
-    with filelock.FileLock(tmp_path / ".lock"):
+    with locked(tmp_path):
         done = in_new_process("run", PIG, "--out", tmp_path)
         assert done.returncode == 2 and "Another simlab" in done.stderr
         assert list(files_in(tmp_path)) == [".lock"]

@@ -67,7 +67,7 @@ def test_a_docstring_and_a_renamed_local_leave_a_run_as_it_was(tmp_path):
     simlab.run(edited_pig(tmp_path, "", ""), games=50, out=tmp_path / "run")
     pig = edited_pig(tmp_path, "enough", "plenty")
     Path(pig).write_text(Path(pig).read_text().replace("def steady(turn):", 'def steady(turn):\n    """Holds."""'))
-    assert simlab.load(tmp_path / "run").replay(3)
+    assert simlab.load(tmp_path / "run", trust=True).replay(3)
     for out in ("run", "whole"):
         simlab.run(pig, games=90, out=tmp_path / out)
     assert files_in(tmp_path / "run") == files_in(tmp_path / "whole")

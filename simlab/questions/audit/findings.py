@@ -51,7 +51,7 @@ def _rate(row: Mapping[Any, Any], name: str, stem: str) -> str:
 def _baseline(base: Variant, row: Mapping[Any, Any]) -> str:
     length = words.level_with_range(estimate_in(row, "mean_length", "length"), False)
     return (
-        f"As the game stands, {words.win_rate_words(base.game.cooperative)} is {_rate(row, 'win_rate', 'win')}, "
+        f"As the game stands, {words.win_rate_words(not base.game.has_rivals)} is {_rate(row, 'win_rate', 'win')}, "
         f"and a game lasts {length} {base.game.length_unit} on average."
     )
 
@@ -124,8 +124,8 @@ def _skill(base: Variant, rungs: Rows) -> Iterator[str]:
     if len(rungs) > 1:
         names = [rung["policy"] if base.game.cooperative else rung["policy"].split(",")[0] for rung in rungs]
         steps = [f"{_rate(rung, 'win_rate', 'win')} with {name}" for rung, name in zip(rungs, names, strict=True)]
-        where = "" if base.game.cooperative else " in that seat"
-        yield f"Skill: {words.win_rate_words(base.game.cooperative)} is {listed(steps, len(steps))}{where}."
+        where = " in that seat" if base.game.has_rivals else ""
+        yield f"Skill: {words.win_rate_words(not base.game.has_rivals)} is {listed(steps, len(steps))}{where}."
     (own,) = (rung for rung in rungs if rung["audited"])
     if not math.isnan(own["impossible_rate"]):
         yield f"{_rate(own, 'impossible_rate', 'impossible')} of deals can't be won at all."

@@ -13,14 +13,16 @@ import pyarrow as pa
 from simlab.cards.text import csv_text
 from simlab.engine.program import Program
 from simlab.engine.settings import read_whole
-from simlab.engine.variant import Variant
+from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError, notice
 from simlab.execution.chunks import Span
+from simlab.execution.parcel import Parcel
 from simlab.execution.scheduler import Scheduler
 from simlab.execution.threads import Threads
 from simlab.inputs import values
 from simlab.inputs.options import Place
 from simlab.questions.common.cautions import cautions
+from simlab.report.backend import import_matplotlib
 from simlab.report.tables import Section, sections_html, sections_text
 from simlab.report.wording import STANDIN_NOTE
 from simlab.storage.manifest import Manifest, for_variant
@@ -51,6 +53,10 @@ class Result:
 
     _KINDS: ClassVar[Mapping[str, str]] = {}
     """The manifests' kinds that this class opens, each with its name on a page."""
+    _trusted = False
+    """Whether the user has vouched for any code that the folder names."""
+    _parcel: Parcel | None = None
+    """In a result that came through `pickle`: its `_recipes`."""
 
     def __init__(
         self,
@@ -82,10 +88,12 @@ class Result:
 
     def plot(self) -> Figure:
         """The main figure."""
+        import_matplotlib()
         return next(self._charts()).figure(self.manifest)
 
     def report(self, path: Place | None = None) -> Path:
         """Write the HTML report, by default into the result's folder, and give its path."""
+        import_matplotlib()
         from simlab.report.page import Report, page_path, write_report
 
         place = self.folder if path is None else path
@@ -101,7 +109,8 @@ class Result:
             notice(f"The report has no replays. {error}")
             # The page is for sending on, and where the folder lies is no business of its reader.
             folder = self.folder or Path()
-            examples, no_examples = [], str(error).replace(f" {folder} ", f" {folder.name or 'this run'} ")
+            why = getattr(error, "for_a_page", str(error))
+            examples, no_examples = [], why.replace(f" {folder} ", f" {folder.name or 'this run'} ")
         content = Report(
             manifest=self.manifest,
             kind=self._KINDS[self.manifest["kind"]],
@@ -138,9 +147,15 @@ class Result:
 
         number = read_whole(number, "The variant", 0, len(self.manifest["variants"]) - 1)
         game = number if "game" in self.manifest["variants"][number] else 0
+        if self._parcel and number in (recipes := self._parcel.open()):
+            if number not in self._variants:
+                self._variants[number] = make_variant(*recipes[number])
+            if game not in self._programs:
+                self._programs[game] = Program(self._variants[number].game)
+            return self._variants[number], self._programs[game]
         if number not in self._variants:
             assert self.folder is not None
-            restored = restore(self.folder, self.manifest, number, self._programs.get(game))
+            restored = restore(self.folder, self.manifest, number, self._programs.get(game), self._trusted)
             self._variants[number], self._programs[game] = restored
         variant = self._variants[number]
         refuse_edited_code(self.manifest, number, variant)
@@ -216,6 +231,25 @@ class Result:
             for each in (manifest, *others)
         )
         return [" vs ".join(titles), ", ".join(facts), *([STANDIN_NOTE] if manifest["standin"] else [])]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `pickle`. Machine code stays behind, and the variants are unpacked only if a game is played again."""
+        state: dict[str, Any] = vars(self) | {"_variants": {}, "_programs": {}}
+        if self._variants and not self._parcel:
+            state["_parcel"] = Parcel(self._recipes)
+        return state
+
+    def _recipes(self) -> dict[int, tuple[Any, ...]]:
+        """What `make_variant` takes to make each variant that is in hand."""
+        from simlab.storage.restore import refuse_edited_code
+
+        recipes, checked = {}, set()
+        for number, variant in self._variants.items():
+            if (variant.game, variant.policies) not in checked:
+                checked.add((variant.game, variant.policies))
+                refuse_edited_code(self.manifest, number, variant)
+            recipes[number] = variant.game, variant.given, variant.policies, variant.cards
+        return recipes
 
     def __repr__(self) -> str:
         return sections_text(self._heading(), self._all_findings(), self._sections())

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simlab.engine.program import Program
+from simlab.engine.settings import Choice
 from simlab.errors import SimlabError, notice, without_traceback
 from simlab.execution.chunks import Backend
 from simlab.execution.progress import duration
@@ -62,9 +63,10 @@ class Study:
 
 def _main_figure(result: Result) -> bytes:
     """The same result gives the same bytes."""
+    figure = result.plot()
     from simlab.report.canvas import png
 
-    return png(result.plot())
+    return png(figure)
 
 
 def setup_of(game: GameChoice, options: TableOptions) -> Setup:
@@ -73,11 +75,12 @@ def setup_of(game: GameChoice, options: TableOptions) -> Setup:
 
 @contextlib.contextmanager
 def open_study(question: Question, options: Options, held: Callable[[Journal], int] | None = None) -> Iterator[Study]:
-    """Of the options, this reads `out`, `threads` and `scheduler`. None of them changes the answer."""
+    """Of the options, this reads `out`, `overwrite`, `threads` and `scheduler`. None of them changes the answer."""
     out = options.get("out")
     if out is not None and not (isinstance(out, str | os.PathLike) and os.fspath(out).strip()):
         raise SimlabError(f"The folder to save in must be a path, not {out!r}.")
     folder = None if out is None else Path(out).expanduser()
+    overwrite = Choice("overwrite", (True, False)).read(options.get("overwrite") or False, None)
     program = Program(question.variants[0].game)
     manifest = make_manifest(question)
     with contextlib.ExitStack() as stack:
@@ -85,7 +88,7 @@ def open_study(question: Question, options: Options, held: Callable[[Journal], i
         stack.callback(scheduler.close)
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # what a user's policy prints is no result
         try:
-            opened = open_folder(folder, question, manifest, scheduler, held) if folder else None
+            opened = open_folder(folder, question, manifest, scheduler, held, overwrite) if folder else None
             journal = stack.enter_context(opened) if opened else Journal()
             yield Study(question, manifest, scheduler, journal, folder)
         except KeyboardInterrupt as interrupt:

@@ -26,7 +26,7 @@ def verdict(pair: Pair, variants: Sequence[Variant], varied: Sequence[str]) -> s
     a, b = side_labels([{name: value_in(variant, name) for name in varied} for variant in variants], varied)
     win, length = pair.difference(WIN_RATE), pair.difference(MEAN_LENGTH)
     rates = " to ".join(words.level(WIN_RATE.estimate(tally), True) for tally in (pair.a, pair.b))
-    what = words.win_rate_words(game.cooperative)
+    what = words.win_rate_words(not game.has_rivals)
     size = f"{words.change(win, True)} points, 95% interval {words.change_range(win, True)}"
     if win.sign:
         on_wins = f"{'raises' if win.sign > 0 else 'lowers'} {what} from {rates} ({size})"

@@ -43,7 +43,7 @@ def _refuse_unlike(first: Variant, second: Variant) -> None:
     if a.name == b.name:
         raise SimlabError(f"Both games are called {a.name}. Give one another `name`, so that results tell them apart.")
     ways = {
-        "one is co-operative and the other is not": a.cooperative != b.cooperative,
+        "one is co-operative and the other is not": a.has_rivals != b.has_rivals,
         f"one counts its length in {a.length_unit} and the other in {b.length_unit}": a.length_unit != b.length_unit,
         "they don't agree on whether a high score is good": a.score and b.score and a.score.sign != b.score.sign,
     }

@@ -28,7 +28,7 @@ def findings(fits: Sequence[Fitted], log: Log, base: Variant) -> list[Finding]:
 
 def _answer(fitted: Fitted, base: Variant) -> Finding:
     record, modelled = fitted.record, fitted.over_models(fitted.rates)
-    who = f"The group {record.name}" if base.game.cooperative else f"In the group {record.name}, the first seat"
+    who = f"In the group {record.name}, the first seat" if base.game.has_rivals else f"The group {record.name}"
     said = f"{who} won {record.wins:g} of {counted(record.games, 'game')}"
     if record.source == "rate":
         said = f"{who} won {percent(record.wins / record.games, 0)}, which counts as {STATED_GAMES} games"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -11,6 +12,7 @@ import pandas as pd
 from simlab.cards.sheet import rows_in_words
 from simlab.engine.policy import Policy
 from simlab.errors import lookup
+from simlab.execution.parcel import dumps
 from simlab.inputs import commands
 from simlab.inputs.groups import FILE_NAME, group_name
 from simlab.questions.common.models import RANGE_HEADING, RANGE_NOTE, range_in, range_text
@@ -44,6 +46,13 @@ class Fit(Result):
         """The group of this name, to give as the `policy` of any other question."""
         name = lookup("group", group_name(name), self.summary["group"].tolist())
         return f"{self.folder / FILE_NAME}:{name}" if self.folder else self._groups[name]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The groups hold the game's policies, which may be a user's."""
+        return super().__getstate__() | {"_groups": dumps(self._groups)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _groups=pickle.loads(state["_groups"]))
 
     def _charts(self) -> Iterator[Chart]:
         from simlab.questions.fit.charts import charts

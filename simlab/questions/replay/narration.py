@@ -32,7 +32,7 @@ def heading(variant: Variant, seed: int, index: int, by_hand: Sequence[int] = ()
 def ending(variant: Variant, row: Mapping[str, int]) -> str:
     game, outcome = variant.game, Outcome(row["outcome"]).name.lower()
     winners = [str(seat + 1) for seat in range(variant.seats) if (row["winners"] >> seat) & 1]
-    whose = "" if game.cooperative or outcome not in ("win", "loss") else " for the first seat"
+    whose = "" if not game.has_rivals or outcome not in ("win", "loss") else " for the first seat"
     parts = [f"Result: {outcome}{whose}. Length: {row['length']} ({game.length_unit})."]
     parts += [meaning for cause, meaning in game.causes.items() if cause == row["cause"]]
     if 0 < len(winners) < variant.seats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from simlab.engine.game import Scene
 from simlab.engine.state import Outcome
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
+from simlab.execution.parcel import dumps
 from simlab.inputs.commands import replay_command
 from simlab.inputs.options import Place
 from simlab.questions.replay import narration
@@ -45,6 +47,13 @@ class Replay:
         """The game's numbers, as the engine records them; None if it was cut short."""
         self.command = replay_command(variant, seed, index)
         self._by_hand: Sequence[int] = ()
+
+    def __getstate__(self) -> bytes:
+        """For `pickle`, which alone can't take a user's game."""
+        return dumps(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
 
     @property
     def outcome(self) -> str:

@@ -11,7 +11,7 @@ from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.execution.chunks import Span
 from simlab.execution.tally import Tally
-from simlab.inputs import commands, experiment, values
+from simlab.inputs import commands, experiment, trust, values
 from simlab.inputs.configure import Grid
 from simlab.inputs.options import GameChoice, Options, Ranges, with_options
 from simlab.questions.common.metrics import Metric, main_metric, metric_entry, metric_words
@@ -63,11 +63,13 @@ def sweep(
         "keep_games": keep_games,
         **options,
     }
-    if isinstance(game, str | os.PathLike) and os.fspath(game).lower().endswith(".toml"):
-        asked = experiment.overridden(experiment.read_experiment(game), asked | {"game": None})
-    elif not vary:
+    file = os.fspath(game) if isinstance(game, str | os.PathLike) and os.fspath(game).lower().endswith(".toml") else ""
+    if not (file or vary):
         raise SimlabError("A sweep needs something to vary, as in --vary NAME=1..4. For one configuration, use `run`.")
-    grid = setup_of(asked["game"], asked).grid(asked["vary"] or {})
+    with trust.guarded(experiment.announce_code if file else None):
+        if file:
+            asked = experiment.overridden(experiment.read_experiment(file), asked | {"game": None})
+        grid = setup_of(asked["game"], asked).grid(asked["vary"] or {})
     kind = "sweep" if grid.names else "run"
     return _play(_question(kind, grid, asked, asked["keep_games"]), asked)
 

@@ -47,6 +47,8 @@ def _headline(result: Answer) -> Iterator[Finding]:
     manifest, row, metric = result.manifest, result.summary.iloc[0], metric_of(result.manifest)
     bots, games = f"With {labels_of(manifest).choice('policy', manifest['policy'])}", counted(int(row["games"]), "game")
     who = "the team" if manifest["game"]["cooperative"] else "the first seat"
+    if len(result.tables["seats"]) == 1:
+        who = "the player"
     wins = Estimate(row["win_rate"], row["win_lo"], row["win_hi"])
     if spread := metric_range(row, metric):
         about = f"{spread.value:.0%}" if metric.is_rate else f"{spread.value:,.1f}"

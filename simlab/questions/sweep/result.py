@@ -21,6 +21,7 @@ from simlab.report.tables import Section
 from simlab.report.wording import metric_of
 from simlab.storage import manifest as manifests
 from simlab.storage.blocks import block_path, read_block, read_parquet, stored_blocks
+from simlab.storage.differences import is_same_run
 from simlab.storage.journal import JOURNAL, Journal
 from simlab.storage.rows import RowFormat, frame_of
 from simlab.text.findings import Finding
@@ -53,6 +54,8 @@ class Runs(Result):
 
     def _stored(self, total: int) -> Iterator[pa.Table]:
         assert self.folder is not None
+        if not is_same_run(self.manifest, manifests.read_manifest(self.folder)):
+            raise SimlabError(f"{self.folder} has been rewritten since this result was made. Load it again.")
         for block in stored_blocks(Journal(self.folder / JOURNAL)):
             if (content := read_block(self.folder, *block)) is None:
                 raise manifests.damaged(block_path(self.folder, *block), self.manifest, self.folder)

@@ -1,0 +1,44 @@
+"""Keeps a second simlab out of a run folder. The system frees the lock when its holder ends, however it ends."""
+
+import contextlib
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from simlab.errors import SimlabError, notice
+
+LOCK = ".lock"
+_HELD = (errno.EAGAIN, errno.EWOULDBLOCK, errno.EACCES, errno.EDEADLK)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Many network drives have no locks. Lock libraries take that for a lock that is held, or leave stale ones."""
+    descriptor = os.open(folder / LOCK, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o666)
+    try:
+        try:
+            _lock(descriptor)
+        except OSError as error:
+            if error.errno in _HELD:
+                raise SimlabError(
+                    f"Another simlab is writing to {folder}. Wait for it, or choose another folder."
+                ) from None
+            notice(f"The drive of {folder} has no locks, so start no other simlab on that folder until this one ends.")
+        yield
+    finally:
+        os.close(descriptor)
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(descriptor: int) -> None:
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+else:
+    import fcntl
+
+    def _lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
