@@ -41,7 +41,7 @@ def _play(variant: Variant, seed: int, games: range | np.ndarray, program: Progr
         queue = np.append(games[1:], games[-1] + 1).astype(np.int64)
         job.index, job.stop, job.queue = int(games[0]), int(queue[-1]), queue.ctypes.data
     try:
-        if code := run_kernel(program.play, job, workspace.turn):
+        if code := run_kernel(program.play, job, workspace.turn, workspace.halt):
             raise FaultError(code)
     finally:
         job.queue = 0

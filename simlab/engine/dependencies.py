@@ -4,16 +4,18 @@ Compiled code freezes every function, constant and record layout that it names, 
 fingerprint covers exactly those, by value, so it changes when and only when the compiled code would.
 """
 
+import dataclasses
 import dis
 import enum
 import functools
 import hashlib
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
+from simlab.engine import primitives
 from simlab.engine.origin import is_library, is_ours
 from simlab.engine.records import Record, dtype_of
 
@@ -31,15 +33,15 @@ def source_function(value: Any) -> types.FunctionType | None:
     return value if isinstance(value, types.FunctionType) and not is_library(value) else None
 
 
-def _code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
+def code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _code_objects(constant)
+            yield from code_objects(constant)
 
 
 def instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
-    return (step for part in _code_objects(code) for step in dis.get_instructions(part))
+    return (step for part in code_objects(code) for step in dis.get_instructions(part))
 
 
 @functools.cache
@@ -57,10 +59,28 @@ def cells_of(function: types.FunctionType) -> list[Any]:
     return [cell.cell_contents for cell in function.__closure__ or ()]
 
 
-def attributes_used(module: types.ModuleType, function: types.FunctionType) -> dict[str, Any]:
-    """The attributes of `module` that `function` may read."""
-    names = {name for part in _code_objects(function.__code__) for name in part.co_names}
-    return {name: vars(module)[name] for name in sorted(names & vars(module).keys())}
+def is_namespace(value: Any) -> bool:
+    """Whether compiled code reads the attributes of `value` as constants: a module, a plain class or a dataclass."""
+    if isinstance(value, type):
+        return not (issubclass(value, Record | enum.Enum | BaseException | tuple) or is_library(value))
+    if isinstance(value, types.ModuleType):
+        return not is_library(value)
+    return isinstance(value, types.SimpleNamespace) or (dataclasses.is_dataclass(value) and not is_library(type(value)))
+
+
+def attributes_used(namespace: Any, function: types.FunctionType) -> dict[str, Any]:
+    """The attributes of `namespace` that `function` may read."""
+    names = {name for part in code_objects(function.__code__) for name in part.co_names}
+    if isinstance(namespace, type):
+        held = {name for base in namespace.__mro__[:-1] for name in vars(base)}
+    else:
+        held = {*getattr(namespace, "__dict__", ()), *getattr(namespace, "__dataclass_fields__", ())}
+    return {name: getattr(namespace, name) for name in sorted(names & held)}
+
+
+def is_ordered(items: Iterable[Any]) -> bool:
+    """Whether a set of these has the same order in every process, as it has for whole numbers and not for text."""
+    return all(is_ordered(item) if isinstance(item, tuple) else isinstance(item, int | np.integer) for item in items)
 
 
 def constant_text(value: Any) -> str | None:
@@ -87,7 +107,7 @@ def constant_text(value: Any) -> str | None:
 def _code_text(code: types.CodeType) -> tuple[str, frozenset[str]]:
     """What the code does, whatever its file and its lines; and the strings in it."""
     texts, strings = [], set()
-    for part in _code_objects(code):
+    for part in code_objects(code):
         constants = [value for value in part.co_consts if not isinstance(value, types.CodeType)]
         strings |= {value for value in constants if isinstance(value, str)}
         # Python keeps `x in {1, 2}` as a set, whose order changes from one process to the next.
@@ -116,6 +136,8 @@ class Fingerprints:
         return list(self._done)
 
     def of(self, function: Any) -> str:
+        if function.__module__ == primitives.__name__:  # the compiler has a form of its own for each
+            return self._done.setdefault(function, function.__name__)
         if function not in self._done:
             self._done[function] = f"recursion into {function.__name__}"
             code, strings = _code_text(function.__code__)
@@ -139,10 +161,14 @@ class Fingerprints:
             return f"{getattr(value, '_fields', '')}({items})"
         if isinstance(value, np.ndarray):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
-        if isinstance(value, types.ModuleType):
-            if is_library(value):
-                return value.__name__
-            used = {} if value in inside else attributes_used(value, user)
+        if isinstance(value, dict):
+            return f"dict{self._text(tuple(value.items()), user, inside)}"
+        if isinstance(value, set | frozenset) and is_ordered(value):
+            return f"set{self._text(tuple(value), user, inside)}"
+        if isinstance(value, types.ModuleType) and is_library(value):
+            return value.__name__
+        if is_namespace(value):
+            used = {} if any(value is outer for outer in inside) else attributes_used(value, user)
             return self._text(tuple(used.items()), user, (*inside, value))
         if isinstance(value, type) and issubclass(value, Record):
             return layout_text(dtype_of(value))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simlab.engine.calling import Halt
 from simlab.engine.dependencies import inline
 from simlab.engine.endings import endings
 from simlab.engine.game import Game
@@ -39,24 +40,19 @@ class Fault(IntEnum):
 
 
 class Command(IntEnum):
-    """What a kernel is to do. `play` takes BEGIN and the last three; `execute` takes the steps of a replay."""
+    """What `play` is to do. Those before BEGIN are the single steps of a replay."""
 
-    BEGIN = 0
-    LIST_MOVES = 1
-    STEP = 2
-    WRITE_ROW = 3
-    RESHUFFLE = 4
-    RESET = 5
-    OBSERVE = 6
-    SET_UP = 7
-    PLAY_ON = 8
-    PLAY_GAMES = 9
-
-
-class Halt(Record):
-    """A flag that another thread raises to stop the loop."""
-
-    raised = int64()
+    RESET = 0
+    DEAL = 1
+    LIST_MOVES = 2
+    DECIDE = 3
+    STEP = 4
+    OBSERVE = 5
+    WRITE_ROW = 6
+    BEGIN = 7
+    SET_UP = 8
+    PLAY_ON = 9
+    PLAY_GAMES = 10
 
 
 class SeatNotes(Record):
@@ -104,7 +100,7 @@ class EntryPoints(NamedTuple):
     """A game's kernels, uncompiled. Each takes the job and the turn."""
 
     play: Callable[[Job, Any], int]
-    execute: Callable[[Job, Any], int]
+    reshuffle: Callable[[Job, Any], int]
 
 
 @inline
@@ -336,8 +332,28 @@ def entry_points(game: Game) -> EntryPoints:
             return fault
         return write_row(job, turn, hidden, row)
 
+    def single_step(job: Job, turn: Turn, hidden: Record, row: Any) -> int:
+        if job.command <= Command.DEAL:
+            reset(job, turn, hidden)
+            if job.command == Command.DEAL:
+                set_up(turn, hidden)
+        elif job.command == Command.LIST_MOVES:
+            clear(turn.moves)
+            legal(turn.rules, turn.view, turn.moves)
+        elif job.command == Command.DECIDE:
+            return decide(job, turn, hidden)
+        elif job.command == Command.STEP:
+            advance(turn.rules, turn.view, hidden, row, job.move)
+        elif job.command == Command.OBSERVE:
+            show(turn.rules, turn.view, hidden, job.move)
+        else:
+            return write_row(job, turn, hidden, row)
+        return 0
+
     def play(job: Job, turn: Turn) -> int:
         hidden = record_at(job.hidden, hidden_record)
+        if job.command < Command.BEGIN:
+            return single_step(job, turn, hidden, record_at(job.row, row_record))
         if job.command != Command.PLAY_GAMES:
             return play_on(job, turn, hidden, record_at(job.row, row_record))
         at_random = small and not job.mistake[0]
@@ -362,37 +378,11 @@ def entry_points(game: Game) -> EntryPoints:
             job.row += row_size
         return 0
 
-    def execute(job: Job, turn: Turn) -> int:
-        hidden, row = record_at(job.hidden, hidden_record), record_at(job.row, row_record)
-        if job.command == Command.RESET:
-            reset(job, turn, hidden)
-        elif job.command == Command.BEGIN:
-            reset(job, turn, hidden)
-            set_up(turn, hidden)
-        elif job.command == Command.LIST_MOVES:
-            clear(turn.moves)
-            legal(turn.rules, turn.view, turn.moves)
-        elif job.command == Command.STEP:
-            advance(turn.rules, turn.view, hidden, row, job.move)
-        elif job.command == Command.OBSERVE:
-            show(turn.rules, turn.view, hidden, job.move)
-        elif job.command == Command.RESHUFFLE:
-            redeal(turn.rules, turn.view, hidden, mix(job.move))
-        else:
-            return write_row(job, turn, hidden, row)
+    def reshuffle(job: Job, turn: Turn) -> int:
+        redeal(turn.rules, turn.view, record_at(job.hidden, hidden_record), mix(job.move))
         return 0
 
-    return EntryPoints(play, execute)
-
-
-def decide_entry(game: Game) -> Callable[[Job, Any], int]:
-    """One decision of a replay, as the loop makes it."""
-    hidden_record, decide = game.hidden, _decider(game)
-
-    def decide_once(job: Job, turn: Turn) -> int:
-        return decide(job, turn, record_at(job.hidden, hidden_record))
-
-    return decide_once
+    return EntryPoints(play, reshuffle)
 
 
 def policy_entry(choose: Callable[[Any], int], guarded: bool) -> Callable[[Any, Any], int]:

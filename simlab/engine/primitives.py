@@ -74,8 +74,15 @@ def clear(target: Any) -> None:
 
 
 def copy(target: Any, source: Any) -> None:
-    """Overwrite a record, or an array field, with another of the same kind."""
-    data_of(target)[...] = data_of(source)
+    """Overwrite a record, or an array field, with another of the same kind.
+
+    If one record is a subclass of the other, the fields that both have are copied.
+    """
+    if isinstance(target, Record) and dtype_of(target) != dtype_of(source):
+        for name in min(dtype_of(target).names or (), dtype_of(source).names or (), key=len):
+            data_of(target)[name] = data_of(source)[name]
+    else:
+        data_of(target)[...] = data_of(source)
 
 
 def same(a: R, b: R) -> bool:

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from simlab.engine import dependencies, loop
-from simlab.engine.compiler import compile_kernel
+from simlab.engine.calling import Halt
+from simlab.engine.compiler import Kernel, compile_together
 from simlab.engine.game import Game
 from simlab.engine.groups import Changes, Lineup
 from simlab.engine.house_rules import kept_legal
@@ -28,16 +29,18 @@ class Program:
     """A game's kernels, each compiled when first needed. It holds the code as it was then: make a new one for each run.
 
     `checked` turns on bounds checks in simlab's own code too. A game made by `variant` always has them, as a changed
-    rule may lead the built-in ones into states that no test has met.
+    rule may lead the built-in ones into states that no test has met. `checked_steps` turns them on for a `Stepper`'s
+    rules alone, at the cost of compiling those again.
     """
 
-    def __init__(self, game: Game, checked: bool = False) -> None:
+    def __init__(self, game: Game, checked: bool = False, checked_steps: bool = False) -> None:
         self.game = game
+        self._checked_steps = checked_steps
         self._checked = checked or game.base is not None
         self._others: dict[Game, Program] = {}
         self._entry_points = loop.entry_points(game)
         self._fingerprints = dependencies.Fingerprints()
-        self._addresses: dict[Any, int] = {}
+        self._kernels: dict[Any, Kernel] = {}
         self._asked: dict[Any, list[Policy]] = {}
 
     def for_game(self, game: Game) -> Program:
@@ -46,41 +49,51 @@ class Program:
             self._others[game] = Program(game)
         return self._others.get(game, self)
 
-    def _kernel(self, entry: Callable[[Any, Any], int], label: str, checked: bool = False) -> int:
-        return compile_kernel(entry, (loop.Job, self.game.turn_record), label, checked or self._checked)
+    def _rules(self, checked: bool = False) -> Kernel:
+        if (key := ("rules", checked or self._checked)) not in self._kernels:
+            records = (loop.Job, self.game.turn_record)
+            self._kernels[key] = Kernel(self._entry_points.play, records, f"the rules of {self.game.name}", key[1])
+        return self._kernels[key]
 
     @functools.cached_property
     def play(self) -> int:
-        return self._kernel(self._entry_points.play, f"the rules of {self.game.name}")
+        return self._rules().address
 
     @functools.cached_property
-    def execute(self) -> int:
-        return self._kernel(self._entry_points.execute, f"the rules of {self.game.name} for replays", checked=True)
+    def single_steps(self) -> int:
+        return self._rules(self._checked_steps).address
 
     @functools.cached_property
-    def decide(self) -> int:
-        return self._kernel(loop.decide_entry(self.game), f"the turns of {self.game.name} for replays")
+    def reshuffle(self) -> int:
+        records, label = (loop.Job, self.game.turn_record), f"the reshuffle of {self.game.name}"
+        return Kernel(self._entry_points.reshuffle, records, label, checked=True).address
 
     @functools.cached_property
     def _search(self) -> Search:
         return Search(self.game, self._checked)
 
-    def _chooser(self, choose: Callable[[Any], int], label: str) -> int:
-        if choose not in self._addresses:
+    def _chooser(self, choose: Callable[[Any], int], label: str) -> Kernel:
+        if choose not in self._kernels:
             entry = loop.policy_entry(kept_legal(self.game, choose), guarded=not is_ours(choose))
             turn = self.game.turn_record
-            self._addresses[choose] = compile_kernel(entry, (turn, turn), label, self._checked)
-        return self._addresses[choose]
+            self._kernels[choose] = Kernel(entry, (turn, turn), label, self._checked)
+        return self._kernels[choose]
 
-    def _choose(self, policy: Policy) -> int:
+    def _policy(self, policy: Policy) -> Kernel:
         return self._chooser(policy.choose, f"the policy {policy.name} for {self.game.name}")
 
-    def _peek(self, policy: Policy) -> int:
-        if policy.peek and policy.peek not in self._addresses:
+    def _choose(self, policy: Policy) -> int:
+        return self._policy(policy).address
+
+    def _look(self, policy: Policy) -> Kernel | None:
+        if policy.peek and policy.peek not in self._kernels:
             records = (self.game.turn_record, self.game.hidden)
             label = f"what {policy.name} sees in {self.game.name}"
-            self._addresses[policy.peek] = compile_kernel(loop.peek_entry(policy.peek), records, label, self._checked)
-        return self._addresses.get(policy.peek, 0)
+            self._kernels[policy.peek] = Kernel(loop.peek_entry(policy.peek), records, label, self._checked)
+        return self._kernels.get(policy.peek)
+
+    def _peek(self, policy: Policy) -> int:
+        return look.address if (look := self._look(policy)) else 0
 
     def _delegates(self, choose: Any) -> list[Policy]:
         """The policies that a function may `ask`, directly or not: those whose names stand in its code."""
@@ -106,8 +119,11 @@ class Program:
         choosers = [*(policy.choose for policy in variant.bots), *self._mistakes(variant)]
         return [other for choose in choosers for other in self._delegates(choose)]
 
+    def _slips(self, variant: Variant) -> list[Kernel]:
+        return [self._chooser(each, f"the mistakes of {self.game.name}") for each in self._mistakes(variant)]
+
     def _mistake(self, variant: Variant) -> int:
-        return next((self._chooser(each, f"the mistakes of {self.game.name}") for each in self._mistakes(variant)), 0)
+        return next((kernel.address for kernel in self._slips(variant)), 0)
 
     def fingerprint(self, variant: Variant) -> str:
         """Stands for all the code that decides the variant's games."""
@@ -125,13 +141,12 @@ class Program:
         functions = (self.game.step, *(policy.choose for policy in variant.bots))
         return self.game.base is not None or not all(map(is_ours, functions))
 
-    def compile(self, variant: Variant) -> None:
+    def compile(self, variant: Variant, cores: int = 1) -> None:
         """Make every kernel that a batch of the variant needs."""
-        _ = self.play, self._mistake(variant)
-        for policy in (*(p for p in variant.bots if p.choose is not RANDOM.choose), *self._asked_in(variant)):
-            _ = self._choose(policy), self._peek(policy)
-        for bot in {bot for lineup in variant.lineups for bot in lineup.slips_as if bot}:
-            self._choose(bot)
+        policies = [*(p for p in variant.bots if p.choose is not RANDOM.choose), *self._asked_in(variant)]
+        policies += [bot for lineup in variant.lineups for bot in lineup.slips_as if bot]
+        kernels = [self._rules(), *map(self._policy, policies), *map(self._look, policies), *self._slips(variant)]
+        compile_together(filter(None, dict.fromkeys(kernels)), cores)
         for base in (policy.builds_on for policy in variant.bots if policy.builds_on):
             _ = self._search.kernel(base), self._best_moves(variant)
 
@@ -194,7 +209,7 @@ class Program:
 class Workspace:
     """The memory in which one thread plays a game."""
 
-    def __init__(self, game: Game, halt: loop.Halt | None = None) -> None:
+    def __init__(self, game: Game, halt: Halt | None = None) -> None:
         self.turn = game.turn_record()
         self.hidden = game.hidden()
         self.minds = game.minds_record()
@@ -202,7 +217,7 @@ class Workspace:
         self.searches: dict[tuple[Policy, Changes], tuple[Workspace, Seated]] = {}
         """For each search at the table, where it plays its imagined games, and what else it works with."""
         self.own_knobs: list[np.ndarray | None] = []
-        self.halt = halt or loop.Halt()
+        self.halt = halt or Halt()
         self.job = loop.Job()
         self.job.hidden = address_of(self.hidden)
         self.job.minds = address_of(self.minds)

@@ -80,6 +80,12 @@ class FieldArray:
     def __iter__(self) -> Iterator[Any]:
         return (self[i] for i in range(len(self)))
 
+    def count(self, wanted: Any) -> int:
+        return list(self).count(wanted)
+
+    def index(self, wanted: Any) -> int:
+        return list(self).index(wanted)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._data, dtype=dtype, copy=copy)
 

@@ -1,4 +1,4 @@
-"""A stepper: one game, played a step at a time from Python, on the compiled rules with bounds checks on."""
+"""A stepper: one game, played a step at a time from Python, on the compiled rules."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import copy
 import functools
 from typing import Any
 
-from simlab.engine.calling import run_kernel
+from simlab.engine.calling import run_directly, run_kernel
 from simlab.engine.game import Game, Scene
 from simlab.engine.loop import Command, Fault
 from simlab.engine.moves import allows
@@ -27,13 +27,14 @@ class FaultError(Exception):
 
 @functools.lru_cache(maxsize=8)
 def _shipped_program(game: Game) -> Program:
-    return Program(game)
+    return Program(game, checked_steps=True)
 
 
 class Stepper:
     """Game `index` of the run with `seed`, set up and waiting for its first decision.
 
-    `rules`, `view` and `hidden` are the live records. Steppers share one `Program` for a game unless given their own.
+    `rules`, `view` and `hidden` are the live records. Unless given a `Program`, steppers share one for each game,
+    in which even built-in rules have bounds checks. After Ctrl-C, the records are as the step had left them.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Stepper:
         self.program = program or _shipped_program(variant.game)
         self.workspace = Workspace(variant.game)
         self._seated = False
+        self._has_users_code = self.program.has_users_code(variant)
         self._log = EventLog()
         self.rules, self.view, self.hidden = self.workspace.turn.rules, self.workspace.turn.view, self.workspace.hidden
         load_bytes(self.rules, variant.rules)
@@ -56,12 +58,18 @@ class Stepper:
         self._execute(Command.RESET)
 
     def begin(self) -> None:
-        self._execute_and_log(Command.BEGIN)
+        self._execute_and_log(Command.DEAL)
 
-    def _execute(self, command: Command) -> None:
+    def _run(self, address: int, may_be_long: bool) -> int:
+        run = run_kernel if may_be_long else run_directly
+        if (result := run(address, self.workspace.job, self.workspace.turn, self.workspace.halt)) < 0:
+            raise FaultError(result)
+        return result
+
+    def _execute(self, command: Command) -> int:
         self.workspace.job.command = command
-        if code := run_kernel(self.program.execute, self.workspace.job, self.workspace.turn):
-            raise FaultError(code)
+        searches = command == Command.DECIDE and bool(self.workspace.searches)
+        return self._run(self.program.single_steps, self._has_users_code or searches)
 
     def _execute_and_log(self, command: Command) -> None:
         # The log is attached for the real step alone: what a search imagines is not told.
@@ -90,10 +98,7 @@ class Stepper:
             load_bytes(self.rules, edited)
             self._seated = True
         self._execute(Command.LIST_MOVES)
-        move = run_kernel(self.program.decide, self.workspace.job, self.workspace.turn)
-        if move < 0:
-            raise FaultError(move)
-        return move
+        return self._execute(Command.DECIDE)
 
     def step(self, move: int) -> None:
         self._execute(Command.LIST_MOVES)
@@ -105,7 +110,7 @@ class Stepper:
     def reshuffle(self, seed: int) -> None:
         """Deal everything hidden afresh, future rolls included."""
         self.workspace.job.move = seed
-        self._execute(Command.RESHUFFLE)
+        self._run(self.program.reshuffle, self._has_users_code)
 
     def view_of(self, seat: int | None) -> Any:
         """A copy of the view as one seat has it, whoever is in turn; for None, with no seat's secrets."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.engine.calling import run_kernel
+from simlab.engine.calling import run_directly
 from simlab.engine.compiler import compile_kernel
 from simlab.engine.primitives import clear, drop_lowest, lowest, record_at
 from simlab.engine.records import Record, int32, int64
@@ -184,7 +184,7 @@ def tally_rows(rows: np.ndarray, start: int, variant: Variant) -> Tally:
     games, columns = rows.shape
     source, counts = _Rows(), _Counts()
     source.address, source.games, source.columns = rows.ctypes.data, games, columns
-    too_long = run_kernel(counting_kernel(), source, counts)
+    too_long = run_directly(counting_kernel(), source, counts)
     lengths = _nonzero(np.asarray(counts.lengths))
     if too_long:
         lengths.update(rows[rows[:, LENGTH] >= _LENGTHS, LENGTH].tolist())

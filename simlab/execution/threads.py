@@ -4,8 +4,8 @@ import queue
 import threading
 from concurrent.futures import Future
 
+from simlab.engine.calling import Halt
 from simlab.engine.game import Game
-from simlab.engine.loop import Halt
 from simlab.engine.program import Program, Workspace
 from simlab.engine.variant import Variant
 from simlab.execution.chunks import Chunk, Failure, Span, play_chunk
@@ -27,7 +27,7 @@ class Threads:
         self._started = 0
 
     def prepare(self, variant: Variant) -> None:
-        self._program.for_game(variant.game).compile(variant)
+        self._program.for_game(variant.game).compile(variant, self.parallelism)
         counting_kernel()
 
     def submit(self, span: Span, keep_rows: bool) -> ChunkFuture:

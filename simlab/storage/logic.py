@@ -20,7 +20,7 @@ from simlab.engine import dependencies
 from simlab.engine.origin import is_library, is_ours, is_users_file
 from simlab.engine.policy import Policy
 from simlab.engine.records import Record, fields_of
-from simlab.storage.sources import Definition, definition_of
+from simlab.engine.sources import Definition, definition_of
 
 _NO_LOGIC = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx", "simple"}
 """Fields of the syntax tree's nodes."""

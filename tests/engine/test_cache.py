@@ -1,14 +1,20 @@
 """The compile cache: used on a second start, never stale, and safe to damage or to share."""
 
+import errno
 import json
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
+import simlab.games
 from simlab import kit
+from simlab.engine.calling import KernelError, run_kernel
+from simlab.engine.compiler import Kernel, compile_kernel, parallel
 from simlab.engine.dependencies import Fingerprints
+from simlab.engine.loop import any_other_move, policy_entry
 from tests.conftest import PIG, ROOT, command, in_new_process
 
 RUN = ("run", PIG, "-n", 2000, "--format", "json")
@@ -38,6 +44,61 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
     (tmp_path / "file").touch()
     done = in_new_process(*RUN, env=with_cache(tmp_path / "file" / "cache"))
     assert done.returncode == 0 and "SIMLAB_CACHE" in done.stderr
+
+
+def test_a_warm_start_does_without_numba():
+    program = "import sys, simlab.cli; simlab.cli.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    for _ in range(2):
+        done = subprocess.run([sys.executable, "-c", program, *map(str, RUN)], capture_output=True, text=True)
+    assert json.loads(done.stdout)[0]["games"] == 2000
+    assert not {"numba", "matplotlib"} & set(done.stderr.split())
+
+
+class Row(kit.Record):
+    cells = kit.int8(4)
+
+
+def overrun(row, _):
+    return row.cells[row.cells[0] + 4]
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("SIMLAB_CACHE", str(tmp_path))
+    monkeypatch.setattr("simlab.engine.compiler.kernel._loaded", {})
+    monkeypatch.setattr("simlab.engine.compiler.jit._made", {})
+    return tmp_path
+
+
+def test_no_variable_of_numbas_turns_a_check_off_or_reaches_a_later_run(empty_cache, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_BOUNDSCHECK", "0")
+        with pytest.raises(KernelError, match="IndexError"):
+            run_kernel(compile_kernel(overrun, (Row, Row), "overrun"), Row(), Row())
+    with monkeypatch.context() as patch:
+        patch.setenv("NUMBA_DISABLE_JIT", "1")
+        with pytest.raises(kit.SimlabError, match="NUMBA_DISABLE_JIT"):
+            compile_kernel(overrun, (Row, Row), "overrun")
+    compile_kernel(overrun, (Row, Row), "overrun")
+    assert len(list(empty_cache.glob("*.kernel"))) == 2
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
+def test_a_drive_with_no_locks_keeps_kernels_too(empty_cache, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    compile_kernel(overrun, (Row, Row), "overrun")
+    assert len(list(empty_cache.glob("*.kernel"))) == 1
+
+
+def test_another_process_compiles_a_kernel_under_the_same_key(empty_cache):
+    turn = simlab.games.built_in("heist").turn_record
+    kernel = Kernel(policy_entry(any_other_move, guarded=False), (turn, turn), "a mistake")
+    with parallel.compiling([[kernel]]):
+        assert not kernel.is_ready
+    assert kernel.is_ready
 
 
 def test_an_edit_deep_in_simlab_itself_takes_effect(tmp_path):

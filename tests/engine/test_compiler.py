@@ -44,13 +44,13 @@ def test_both_linkers_give_equal_rows(monkeypatch, capsys):
     assert "the rules of pig with numba's linker" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("part", ["link.link", "link.load", "jit.UnlinkedLibrary"])
+@pytest.mark.parametrize("part", ["link.link", "loader.load", "pipeline.UnlinkedLibrary"])
 def test_numba_links_when_our_linker_cannot(part, nothing_compiled, monkeypatch, capsys):
     def broken(*_):
         raise AttributeError("moved")
 
     monkeypatch.setattr(f"simlab.engine.compiler.{part}", broken)
-    if part.startswith("jit"):
+    if part.startswith("pipeline"):
         monkeypatch.setattr("simlab.engine.compiler.jit._made", {})
     address = compile_kernel(light, (Lamps, Lamps), "lamps")
     assert "simlab's linker failed" in capsys.readouterr().err

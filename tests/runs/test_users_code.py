@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shlex
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -140,7 +142,7 @@ MISFITS = {
     "return turn.hidden.die": "no field 'hidden'",
     "return missing(turn)": "'missing' is not defined",
     "return 0.5": "whole number",
-    "return TABLE[0]": "can't use 'TABLE'",
+    "return TABLE.copy()[0]": "can't use 'TABLE'",
     "return len(os.listdir())": "can't use 'listdir'",
     "return random.randint(0, 1)": "other results on every run",
     "return kit.ask(turn, 'stedy')": "random, steady",
@@ -148,6 +150,16 @@ MISFITS = {
     "return int(turn.rules.goal == 'ten')": "compared with text",
     "return int(turn.rules.goal in ('six', 'ten'))": "compared with text",
     "return int(0 in turn.moves)": "kit.allows",
+    "return kit.roll(6)": "`kit.roll` lacks 'sides'. Call it as kit.roll(source, sides)",
+    "return kit.below(turn, 2)": "`source` is a stream",
+    "return kit.popcount(turn.view.score)": "`popcount` can't take an array",
+    "return turn.view.score[x / 2]": "must be a whole number, not a fraction",
+    "return x + turn.view": "`+` can't take a whole number and the record Table",
+    "return turn.view.score.pop()": "fixed size",
+    "return [len(plan) for plan in {'bold', 'shy'}][0]": "changes from run to run",
+    "return len(list({str(x), 'shy'})[0])": "changes from run to run",
+    "return hash('bold') % 2": "changes from run to run",
+    "return turn.view.score.ctypes.data": "no check on its bounds",
     "return int(THING.random())": "can't use 'THING'",
 }
 
@@ -165,7 +177,17 @@ def test_code_that_cannot_be_compiled_gets_a_short_message(tmp_path, cli, line):
     done = cli("run", PIG, "--policy", write(tmp_path / "bot.py", source), "-n", 10)
     assert done.code == 2
     assert MISFITS[line] in done.err and "bot.py, line 6" in done.err
-    assert len(done.err) < 900
+    assert len(done.err) < 900 and not re.search(r"int64|float64|[Rr]ecord[_(]|nestedarray|numba|LLVM", done.err)
+
+
+def test_faults_that_need_no_compile_are_told_together(tmp_path):
+    game = pig_with(tmp_path, "kit.crown(view, view.seat)", "kit.crown(view); view.scroe[0] = gaol")
+    bot = write(tmp_path / "bot.py", "def choose(turn):\n    return turn.view.at_steak")
+    program = "import sys, simlab.cli; simlab.cli.main(sys.argv[1:]); print('numba' in sys.modules)"
+    words = [sys.executable, "-c", program, "run", game, "--policy", bot]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.stdout == "False\n" and "There are 4 faults" in done.stderr
+    assert all(hint in done.stderr for hint in ("lacks 'seat'", "'score'?", "'gaol' is not defined", "'at_stake'?"))
 
 
 def test_endless_recursion_is_an_error_and_no_crash(tmp_path):

@@ -1,9 +1,9 @@
 """Python functions to machine code. This is the only package that imports numba or llvmlite.
 
-Other packages use these names and nothing else of it.
+Other packages use these names and nothing else of it. Importing it loads neither library.
 """
 
 from simlab.engine.compiler.cache import folder as cache_folder
-from simlab.engine.compiler.kernel import compile_kernel
+from simlab.engine.compiler.kernel import Kernel, compile_kernel, compile_together
 
-__all__ = ["cache_folder", "compile_kernel"]
+__all__ = ["Kernel", "cache_folder", "compile_kernel", "compile_together"]

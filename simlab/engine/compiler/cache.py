@@ -1,17 +1,22 @@
 """The compile cache: one checksummed file for each kernel, named by everything that went into it."""
 
+from __future__ import annotations
+
 import contextlib
 import hashlib
 import os
 import pickle
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import filelock
 import platformdirs
 
-from simlab.engine.compiler.link import ObjectFile
 from simlab.errors import notice
+
+if TYPE_CHECKING:
+    from simlab.engine.compiler.loader import ObjectFile
 
 MOST_KERNELS = 1000
 
@@ -20,16 +25,34 @@ def folder() -> Path:
     return Path(os.environ.get("SIMLAB_CACHE") or platformdirs.user_cache_dir("simlab", appauthor=False))
 
 
+def has(key: str) -> bool:
+    return os.path.exists(folder() / f"{key}.kernel")
+
+
+def is_writable() -> bool:
+    with contextlib.suppress(OSError):
+        folder().mkdir(parents=True, exist_ok=True)
+    return os.access(folder(), os.W_OK)
+
+
+@contextlib.contextmanager
+def _lock_if_possible(path: Path) -> Iterator[None]:
+    """It only saves a second process the same work, as files appear whole. A network drive may have no locks."""
+    with contextlib.ExitStack() as stack:
+        if is_writable() and sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                fcntl.flock(stack.enter_context(open(path, "ab")), fcntl.LOCK_EX)
+        yield
+
+
 def fetch(key: str, build: Callable[[], ObjectFile]) -> ObjectFile:
     """The kernel stored under `key`, built and stored first if it is missing or damaged."""
     path = folder() / f"{key}.kernel"
     if found := _read(path):
         return found
-    with contextlib.ExitStack() as stack:
-        # The lock only saves a second process the same work: files appear whole, by renaming.
-        with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(filelock.FileLock(path.with_suffix(".lock")))
+    with _lock_if_possible(path.with_suffix(".lock")):
         if found := _read(path):
             return found
         made = build()
@@ -57,7 +80,7 @@ def _write(path: Path, made: ObjectFile) -> None:
         body = pickle.dumps(made)
     except (pickle.PicklingError, AttributeError, TypeError):
         return  # it prints an object that can't be stored, so it is compiled on each start
-    draft = path.with_suffix(f".{os.getpid()}.draft")
+    draft = path.with_suffix(f".{os.urandom(8).hex()}.draft")  # machines that share the folder may share a process id
     try:
         draft.write_bytes(hashlib.sha256(body).digest() + body)
         draft.replace(path)

@@ -7,10 +7,12 @@ from llvmlite import ir
 from numba.core import cgutils, errors, types
 from numba.extending import intrinsic
 
+from simlab.engine.compiler.layouts import extends
+
 _I1, _I8, _I32, _I64, _I128 = (ir.IntType(width) for width in (1, 8, 32, 64, 128))
 
 
-def _on_integers(emit: Callable[..., Any], arity: int) -> Any:
+def _on_integers(name: str, emit: Callable[..., Any], arity: int) -> Any:
     """An intrinsic from 64-bit integers to a 64-bit integer. `emit` gets the context, the builder and the operands."""
 
     def typed(*given: Any) -> Any:
@@ -18,7 +20,9 @@ def _on_integers(emit: Callable[..., Any], arity: int) -> Any:
             return None
         return types.int64(*[types.int64] * arity), lambda context, builder, _, args: emit(context, builder, *args)
 
-    return intrinsic((lambda typing, a: typed(a)) if arity == 1 else (lambda typing, a, b: typed(a, b)))
+    definition = (lambda typing, a: typed(a)) if arity == 1 else (lambda typing, a, b: typed(a, b))
+    definition.__name__ = name
+    return intrinsic(definition)
 
 
 def _drop_lowest(builder: Any, bits: Any) -> Any:
@@ -42,15 +46,15 @@ def _high_product(context: Any, builder: Any, a: Any, b: Any) -> Any:
     return builder.trunc(builder.lshr(product, _I128(64)), _I64)
 
 
-popcount = _on_integers(lambda _, builder, bits: builder.ctpop(bits), 1)
-lowest = _on_integers(lambda _, builder, bits: builder.cttz(bits, _I1(0)), 1)
-highest = _on_integers(lambda _, builder, bits: builder.sub(_I64(63), builder.ctlz(bits, _I1(0))), 1)
-drop_lowest = _on_integers(lambda _, builder, bits: _drop_lowest(builder, bits), 1)
-nth_bit = _on_integers(_nth_bit, 2)
-shift_down = _on_integers(lambda _, builder, bits, places: builder.lshr(bits, places), 2)
-wrapping_add = _on_integers(lambda _, builder, a, b: builder.add(a, b), 2)
-wrapping_mul = _on_integers(lambda _, builder, a, b: builder.mul(a, b), 2)
-high_product = _on_integers(_high_product, 2)
+popcount = _on_integers("popcount", lambda _, builder, bits: builder.ctpop(bits), 1)
+lowest = _on_integers("lowest", lambda _, builder, bits: builder.cttz(bits, _I1(0)), 1)
+highest = _on_integers("highest", lambda _, builder, bits: builder.sub(_I64(63), builder.ctlz(bits, _I1(0))), 1)
+drop_lowest = _on_integers("drop_lowest", lambda _, builder, bits: _drop_lowest(builder, bits), 1)
+nth_bit = _on_integers("nth_bit", _nth_bit, 2)
+shift_down = _on_integers("shift_down", lambda _, builder, bits, places: builder.lshr(bits, places), 2)
+wrapping_add = _on_integers("wrapping_add", lambda _, builder, a, b: builder.add(a, b), 2)
+wrapping_mul = _on_integers("wrapping_mul", lambda _, builder, a, b: builder.mul(a, b), 2)
+high_product = _on_integers("high_product", _high_product, 2)
 
 
 def _is_block(kind: Any) -> bool:
@@ -63,6 +67,17 @@ def _block(context: Any, builder: Any, kind: Any, value: Any) -> tuple[Any, Any]
         return builder.bitcast(value, cgutils.voidptr_t), _I64(kind.size)
     data = context.make_array(kind)(context, builder, value).data
     return builder.bitcast(data, cgutils.voidptr_t), _I64(kind.nitems * kind.size)
+
+
+def _shared_bytes(a: Any, b: Any) -> int | None:
+    """The size of two blocks of one kind, or of what a record has in common with its subclass. Else None."""
+    if a == b and _is_block(a):
+        return int(a.size if isinstance(a, types.Record) else a.nitems * a.size)
+    if not (extends(a, b) or extends(b, a)):
+        return None
+    # The subclass may keep a field of its own in the padding at the end of its base.
+    layout = min(a.dtype, b.dtype, key=len)
+    return int(max(part[1] + part[0].itemsize for part in layout.fields.values()))
 
 
 def _on_stack(context: Any, builder: Any, kind: Any) -> Any:
@@ -83,12 +98,14 @@ def clear(typing: Any, target: Any) -> Any:
 
 @intrinsic
 def copy(typing: Any, target: Any, source: Any) -> Any:
+    size = _shared_bytes(target, source)
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        to, size = _block(context, builder, target, args[0])
-        cgutils.raw_memcpy(builder, to, _block(context, builder, source, args[1])[0], size, 1)
+        to, start = (_block(context, builder, *each)[0] for each in zip((target, source), args, strict=True))
+        cgutils.raw_memcpy(builder, to, start, _I64(size), 1)
         return context.get_dummy_value()
 
-    return (types.none(target, source), emit) if _is_block(target) and target == source else None
+    return (types.none(target, source), emit) if size else None
 
 
 @intrinsic
@@ -120,7 +137,8 @@ def blank(typing: Any, kind: Any) -> Any:
         cgutils.memset(builder, *_block(context, builder, signature.return_type, slot), 0)
         return slot
 
-    return (kind.instance_type(kind), emit) if isinstance(kind, types.TypeRef) else None
+    is_record = isinstance(kind, types.TypeRef) and isinstance(kind.instance_type, types.Record)
+    return (kind.instance_type(kind), emit) if is_record else None
 
 
 @intrinsic
@@ -139,8 +157,7 @@ def address_of(typing: Any, record: Any) -> Any:
 @intrinsic
 def as_move(typing: Any, value: Any) -> Any:
     if not isinstance(value.type if isinstance(value, types.Optional) else value, types.Integer | types.Boolean):
-        what = "text" if value == types.unicode_type else value
-        raise errors.TypingError(f"simlab: A policy must return a move, which is a whole number, not {what}")
+        raise errors.TypingError(f"simlab: A policy must return a move, which is a whole number, not <<{value}>>")
     return types.int64(value), lambda context, builder, _, args: context.cast(builder, args[0], value, types.int64)
 
 

@@ -10,74 +10,22 @@ import types
 from typing import Any
 
 import numpy as np
-from numba.core import compiler, registry
 from numba.core import types as nbtypes
-from numba.core.typed_passes import NoPythonSupportedFeatureValidation, NopythonTypeInference
-from numba.core.untyped_passes import TranslateByteCode
 
 from simlab.engine import dependencies, origin, primitives
-from simlab.engine.compiler import intrinsics
+from simlab.engine.compiler import intrinsics, pipeline
 from simlab.engine.compiler.layouts import numba_type
-from simlab.engine.compiler.link import UnlinkedLibrary
-from simlab.engine.compiler.pitfalls import RefusePitfalls
-from simlab.engine.compiler.recursion import GuardRecursion
-from simlab.engine.compiler.stores import CheckStores
+from simlab.engine.compiler.rewrite import plainer
 from simlab.engine.records import Record, dtype_of
 
-
-class _Compiler(compiler.Compiler):
-    """numba's own pipeline, with simlab's checks."""
-
-    def define_pipelines(self) -> Any:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        # This pass takes every attribute called `view` for NumPy's method, and would refuse `turn.view`.
-        pipeline.passes = [entry for entry in pipeline.passes if entry[0] is not NoPythonSupportedFeatureValidation]
-        pipeline.add_pass_after(GuardRecursion, TranslateByteCode)
-        pipeline.add_pass_after(RefusePitfalls, NopythonTypeInference)
-        pipeline.add_pass_after(CheckStores, TranslateByteCode)
-        pipeline.finalize()
-        return [pipeline]
-
-
-class _UnlinkedCompiler(_Compiler):
-    """The same, stopping short of machine code: `link` makes that once, for a whole kernel."""
-
-    def compile_extra(self, function: Any) -> Any:
-        context = self.state.targetctx
-        self.state.flags.no_compile = True
-        self.state.library = UnlinkedLibrary(context.codegen(), function.__qualname__)
-        result = super().compile_extra(function)
-        key = object()
-        context.insert_user_function(key, result.fndesc, [result.library])
-        return result._replace(entry_point=key)
-
-
-def _widen(kind: Any) -> Any:
-    kind = nbtypes.unliteral(kind)
-    return nbtypes.int64 if isinstance(kind, nbtypes.Integer) and kind != nbtypes.uint64 else kind
-
-
-class _Function(registry.CPUDispatcher):
-    """A function that is compiled once for all integer arguments, and not again for each width and each literal."""
-
-    def fold_argument_types(self, args: Any, kws: Any) -> Any:
-        return super().fold_argument_types([_widen(a) for a in args], {k: _widen(v) for k, v in kws.items()})
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template([_widen(a) for a in args], {k: _widen(v) for k, v in kws.items()})
-
-    def add_overload(self, result: Any) -> None:
-        self.overloads[tuple(result.signature.args)] = result
-
-
-_made: dict[tuple[Any, ...], _Function] = {}
+_made: dict[tuple[Any, ...], Any] = {}
 
 
 class Translator:
     """Makes the numba form of functions and of the values that they name."""
 
     def __init__(self, fingerprints: dependencies.Fingerprints, linked: bool) -> None:
-        self._pipeline = _Compiler if linked else _UnlinkedCompiler
+        self._pipeline = pipeline.Compiler if linked else pipeline.UnlinkedCompiler
         self._fingerprints = fingerprints
 
     def function(self, source: types.FunctionType, checked: bool) -> Any:
@@ -91,20 +39,15 @@ class Translator:
         key = (self._fingerprints.of(source), checked, self._pipeline, lines)
         if key in _made:
             return _made[key]
+        inline, original = hasattr(source, "simlab_inline"), source
+        source = source if ours else plainer(source)
         namespace: dict[str, Any] = {"__name__": __name__, "__builtins__": builtins}
-        cells = tuple(types.CellType() for _ in code.co_freevars)
         code, defaults = _without_keyword_only(source)
+        cells = tuple(types.CellType() for _ in code.co_freevars)
         clone = types.FunctionType(code, namespace, source.__name__, self._value(defaults, source, checked), cells)
-        options = {
-            "nopython": True,
-            "boundscheck": checked,
-            "_nrt": not ours,  # simlab's kernels never allocate, so they count no references
-            "error_model": "python" if checked else "numpy",
-            "forceinline": hasattr(source, "simlab_inline"),
-            "no_cpython_wrapper": True,
-            "no_cfunc_wrapper": True,
-        }
-        _made[key] = made = _Function(clone, targetoptions=options, pipeline_class=self._pipeline)
+        # The engine's own loops are bounded, or else look for a halt themselves.
+        vars(clone).update(original=original, loops_end=ours and original.__module__.startswith("simlab.engine."))
+        _made[key] = made = pipeline.dispatcher(clone, self._pipeline, checked, users=not ours, inline=inline)
         namespace.update({name: self._value(v, source, checked) for name, v in dependencies.globals_of(source).items()})
         for cell, value in zip(cells, dependencies.cells_of(source), strict=True):
             cell.cell_contents = self._value(value, source, checked)
@@ -122,11 +65,16 @@ class Translator:
             return numba_type(dtype_of(value))
         if isinstance(value, type) and issubclass(value, enum.IntEnum | enum.IntFlag):
             return _namespace(value.__name__, {name: int(member) for name, member in value.__members__.items()})
-        if isinstance(value, types.ModuleType):
-            if origin.is_library(value) or value in inside:
-                return value
+        if isinstance(value, set | frozenset) and dependencies.is_ordered(value):
+            return tuple(value)
+        if dependencies.is_namespace(value):
+            if any(value is outer for outer in inside):
+                return object()
             used = dependencies.attributes_used(value, user).items()
-            return _namespace(value.__name__, {n: self._value(v, user, checked, (*inside, value)) for n, v in used})
+            name = getattr(value, "__name__", type(value).__name__)
+            return _namespace(name, {n: self._value(v, user, checked, (*inside, value)) for n, v in used})
+        if isinstance(value, types.ModuleType):
+            return value
         if isinstance(value, np.ndarray):
             return np.array(value, order="C")  # numba may keep just its address, and the original may change
         return value if dependencies.constant_text(value) else object()
@@ -151,7 +99,12 @@ def _namespace(name: str, attributes: dict[str, Any]) -> types.ModuleType:
 
 def translate(function: Any, records: tuple[type[Record], ...], checked: bool, linked: bool) -> Any:
     """numba's result for `function` over these records, returning an integer. If `linked`, numba links it too."""
-    made = Translator(dependencies.Fingerprints(), linked).function(function, checked)
     arguments = tuple(numba_type(dtype_of(record)) for record in records)
-    made.compile(nbtypes.int64(*arguments))
+    pipeline.failures.clear()
+    try:
+        made = Translator(dependencies.Fingerprints(), linked).function(function, checked)
+        made.compile(nbtypes.int64(*arguments))
+    except BaseException:
+        _made.clear()  # Ctrl-C may have left one half made, and one that failed would not say so again
+        raise
     return made.overloads[arguments]

@@ -1,17 +1,16 @@
-"""Links compiled functions into one object file, and loads such files.
+"""Links compiled functions into one object file.
 
 Left to itself, numba optimises each function together with all of its callees and makes machine code for it, so a deep
 call tree is compiled many times over. Here the functions are only translated; the whole kernel is optimised once.
 """
 
-import ctypes
-from dataclasses import dataclass
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import codegen, environment, registry
+from numba.core import codegen, environment
 from numba.core.compiler_lock import global_compiler_lock
 
+from simlab.engine.compiler.loader import ObjectFile
 from simlab.errors import SimlabError
 
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
@@ -23,22 +22,25 @@ class UnlinkedLibrary(codegen.JITCodeLibrary):
 
     _finalized = False
 
+    def __init__(self, generator: Any, name: str, counts_references: bool) -> None:
+        super().__init__(generator, name)
+        self._counts_references = counts_references
+
     def finalize(self) -> None:
         self._finalized = True
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        if self._counts_references:  # most counting is dropped here, while each function is still small
+            super()._optimize_functions(module)
 
-@dataclass(frozen=True)
-class ObjectFile:
-    """Machine code with one entry."""
-
-    entry: str
-    code: bytes
-    environments: dict[str, list[Any]]
-    """The Python constants of each function, which `print` needs."""
-    imports: frozenset[str]
-    """The functions outside it that it calls."""
-    portable: bool
-    """False if it holds addresses of this process, as numba makes for a very large constant array."""
+    def _get_module_for_linking(self) -> Any:
+        """For one of numba's own functions that calls this one, as `map` may."""
+        module = _linked(self, self.name)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = "linkonce_odr"
+        return module
 
 
 def _libraries(library: Any, found: dict[Any, None]) -> dict[Any, None]:
@@ -50,14 +52,25 @@ def _libraries(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     return found
 
 
+def _linked(library: Any, name: str) -> Any:
+    """A new module with a function and all that it calls."""
+    module = library.codegen.create_library(name)._final_module
+    for each in _libraries(library, {}):
+        module.link_in(
+            each._final_module if isinstance(each, UnlinkedLibrary) else each._get_module_for_linking(), True
+        )
+    return module
+
+
 def _refuse_mutual_recursion(module: Any) -> None:
     if any(variable.name.startswith(codegen.RuntimeLinker.PREFIX) for variable in module.global_variables):
         raise SimlabError("Functions that call each other in a circle can't be compiled. Use a loop, or one function.")
 
 
 def _imports(module: Any) -> frozenset[str]:
-    """The functions outside `module` that it calls. numba's random generators are refused."""
-    names = frozenset(f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm."))
+    """What `module` names outside itself. numba's random generators are refused."""
+    parts = (*module.functions, *module.global_variables)
+    names = frozenset(part.name for part in parts if part.is_declaration and not part.name.startswith("llvm."))
     if any("random_state" in name for name in names):
         raise SimlabError(
             "`random` and `numpy.random` would give other results on every run. Draw from a stream: "
@@ -79,13 +92,7 @@ def address_in_numba(result: Any) -> int:
 @global_compiler_lock
 def link(result: Any, entry: str) -> ObjectFile:
     """The object file for one of numba's compile results."""
-    generator = result.library.codegen
-    combined = generator.create_library(entry)
-    module = combined._final_module
-    for library in _libraries(result.library, {}):
-        module.link_in(
-            library._final_module if isinstance(library, UnlinkedLibrary) else library._get_module_for_linking(), True
-        )
+    generator, module = result.library.codegen, _linked(result.library, entry)
     module.get_function(result.fndesc.mangled_name).name = entry
     for function in module.functions:
         if not function.is_declaration and function.name != entry and not function.name.startswith("NRT_"):
@@ -96,41 +103,23 @@ def link(result: Any, entry: str) -> ObjectFile:
             found = environment.lookup_environment(variable.name)
             variable.name = f"{entry}_environment_{number}"
             environments[variable.name] = list(found.consts) if found else []
-    portable = not any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables)
     _refuse_mutual_recursion(module)
-    # numba's own two rounds, but for its vectoriser of straight-line code, which it leaves off.
-    for options in ({"opt": 0, "cost": "cheap", "loop_vectorize": False}, {"slp_vectorize": True}):
-        passes, builder = generator._module_pass_manager(**options)
-        passes.run(module, builder)
+    passes, builder = generator._module_pass_manager(slp_vectorize=True)
+    passes.run(module, builder)
+    _drop_unused_counting(module, generator)
+    portable = not any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables)
     outside = _imports(module)
-    calls_python = any(name.startswith("Py") for name in outside)
+    calls_python = any(name.startswith("Py") and "_tss_" not in name for name in outside)
     code = generator._tm.emit_object(module)
     return ObjectFile(entry, code, environments if calls_python else {}, outside, portable)
 
 
-@global_compiler_lock
-def load(file: ObjectFile) -> int:
-    """Put an object file into this process, and give the address of its entry."""
-    context = registry.cpu_target.target_context
-    if any(name.startswith("NRT_") or not llvm.address_of_symbol(name) for name in file.imports):
-        context.refresh()  # numba's allocator and the like, which take longer to load than a small run takes to play
-    if "PyThread_tss_get" in file.imports:
-        from simlab.engine.compiler import recursion
-
-        recursion.install_key()
-    engine = context.codegen()._engine._ee
-    engine.add_object_file(llvm.ObjectFileRef.from_data(file.code))
-    engine.finalize_object()
-    for name, constants in file.environments.items():
-        holder = environment.Environment({})
-        holder.consts[:] = constants
-        _kept_alive.append(holder)
-        ctypes.c_void_p.from_address(engine.get_global_value_address(name)).value = id(holder)
-    _kept_alive.append(file)
-    address: int = engine.get_function_address(file.entry)
-    return address
-
-
-def machine() -> str:
-    """What machine code depends on besides its source."""
-    return repr(registry.cpu_target.target_context.codegen().magic_tuple())
+def _drop_unused_counting(module: Any, generator: Any) -> None:
+    """Reference counting has to stay visible while it is pruned. Left in, it would make loading wait for numba."""
+    for function in module.functions:
+        if not function.is_declaration and function.name.startswith("NRT_"):
+            function.linkage = "internal"
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_strip_dead_prototype_pass()
+    passes.run(module, generator._pass_builder())

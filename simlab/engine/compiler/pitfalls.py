@@ -6,9 +6,13 @@ from typing import Any
 
 from numba.core import analysis, compiler_machinery, errors, ir, types
 
+from simlab.engine import dependencies
 from simlab.engine.compiler import intrinsics
 
 _COMPARISONS = (operator.eq, operator.ne, operator.contains, operator.is_, operator.is_not)
+_METHODS = types.BoundFunction | types.Dispatcher
+"""They are checked where they use a set, or keep its items in one."""
+_UNSAFE = ("as_strided", "carray", "farray")
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
@@ -19,7 +23,12 @@ class RefusePitfalls(compiler_machinery.AnalysisPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for message, location in (*_numbers_against_text(state), *_copies_that_escape(state)):
+        finders = (
+            _numbers_against_text,
+            _copies_that_escape,
+            *([_unrepeatable, _unchecked] if state.flags.nrt else []),
+        )
+        for message, location in (found for finder in finders for found in finder(state)):
             raise errors.TypingError(f"simlab: {message}", loc=location)
         return False
 
@@ -49,6 +58,55 @@ def _numbers_against_text(state: Any) -> Iterator[tuple[str, Any]]:
             if (numbers[0] and texts[1]) or (texts[0] and numbers[1]):
                 fix = "A setting with named options is held as the option's position: compare it with 0, 1 and so on"
                 yield f"A number is compared with text, and never equals it. {fix}", step.loc
+
+
+def _unrepeatable(state: Any) -> Iterator[tuple[str, Any]]:
+    """Python hashes text, and None, otherwise in each process. A set's order follows the hashes."""
+    unstable = types.UnicodeType | types.StringLiteral | types.Bytes | types.NoneType
+    tests = set()
+    for _, step in _assignments(state):
+        if isinstance(step.value, ir.Expr) and step.value.op == "binop" and step.value.fn is operator.contains:
+            tests.add(step.value.lhs.name)
+    for _, step in _assignments(state):
+        value = step.value
+        if isinstance(value, ir.Const) and isinstance(value.value, frozenset):
+            is_unordered = not dependencies.is_ordered(value.value) and step.target.name not in tests
+        elif isinstance(value, ir.Expr) and value.op in ("getiter", "exhaust_iter", "getattr", "call"):
+            is_unordered = any(_holds(kind, unstable) for kind in _put_in_order(value, state.typemap))
+        else:
+            continue
+        if is_unordered:
+            fix = 'Write a tuple, as in ("bold", "shy"), or use numbers'
+            yield f"The order of a set of text, like the hash of a text, changes from run to run. {fix}", step.loc
+
+
+def _put_in_order(expression: Any, kinds: Any) -> list[Any]:
+    """The types of the values whose hashes an expression lets show."""
+    if expression.op == "call":
+        callee = getattr(kinds[expression.func.name], "typing_key", None)
+        if callee is hash:
+            return [kinds[argument.name] for argument in expression.args]
+        operands = (
+            [] if callee in (len, bool, set) or isinstance(kinds[expression.func.name], _METHODS) else expression.args
+        )
+    elif expression.op == "getattr":
+        if expression.attr == "__hash__":
+            return [kinds[expression.value.name]]
+        operands = [expression.value] if expression.attr == "pop" else []
+    else:
+        operands = [expression.value]
+    return [kinds[each.name].dtype for each in operands if isinstance(kinds[each.name], types.Set)]
+
+
+def _unchecked(state: Any) -> Iterator[tuple[str, Any]]:
+    """Ways to reach memory that no check can follow."""
+    for _, step in _assignments(state):
+        kind = state.typemap[step.target.name]
+        callee = getattr(kind, "typing_key", None) if isinstance(kind, types.Function) else None
+        is_unsafe = getattr(callee, "__name__", "") in _UNSAFE or ".unsafe" in str(getattr(callee, "__module__", ""))
+        is_users = not isinstance(step.value, ir.Global) or step.value.name in state.func_id.func.__globals__
+        if isinstance(kind, types.ArrayCTypes | types.CPointer) or (is_unsafe and is_users):
+            yield "This reaches memory with no check on its bounds. Index the array itself", step.loc
 
 
 def _copies_that_escape(state: Any) -> Iterator[tuple[str, Any]]:

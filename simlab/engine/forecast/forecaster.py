@@ -54,12 +54,12 @@ class Forecaster:
         self._workspace = workspace or Workspace(variant.game)
         program.seat_for_playouts(variant, self._workspace)
         self._request = self._kernel.request()
-        self._request.measure = program.execute if measures else 0
+        self._request.measure = program.play if measures else 0
         self._columns, self._streams = len(variant.game.columns), len(streams_in(variant.game.hidden))
 
     def _run(self, work: Work, workspace: Workspace) -> None:
         self._request.work, self._request.job = int(work), address_of(workspace.job)
-        if code := run_kernel(self._address, self._request, workspace.turn):
+        if code := run_kernel(self._address, self._request, workspace.turn, workspace.halt):
             raise FaultError(code)
 
     def snapshot(self, stepper: Stepper) -> Any:

@@ -53,7 +53,7 @@ def _records(game: Game, position: Any, sources: int) -> tuple[Any, Any]:
         "key": int64(doc="Playout i has the luck of key + i."),
         "count": int64(doc="How many playouts."),
         "rows": int64(doc="The address for their rows, stage by stage."),
-        "measure": int64(doc="The address of the `execute` kernel, if the game's measures are wanted."),
+        "measure": int64(doc="The address of the `play` kernel, if the game's measures are wanted."),
         "as_seat": flag(doc="Whether to know only what the seat in turn does, in a game with secrets."),
         "stages": int64(doc="How many stages the step had, or 0 if it went the same way in every world."),
         "stage_of": int64(sources, doc="The stage at which each stream came to light, and last the face-down part."),

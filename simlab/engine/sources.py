@@ -8,7 +8,8 @@ import linecache
 import tokenize
 import types
 import warnings
-from collections.abc import Iterator
+
+from simlab.engine.dependencies import code_objects
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -48,14 +49,7 @@ def _parsed(text: str) -> ast.Module:
 def _compiled(module: ast.Module, flags: int) -> frozenset[types.CodeType]:
     with warnings.catch_warnings(action="ignore"):
         top = compile(module, "", "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    return frozenset(_code_objects(top))
-
-
-def _code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _code_objects(constant)
+    return frozenset(code_objects(top))
 
 
 def _definition_in(statement: ast.stmt, code: types.CodeType) -> Definition | None:

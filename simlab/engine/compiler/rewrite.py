@@ -1,0 +1,315 @@
+"""Says everyday Python in the plainer Python that numba takes.
+
+`any(x for ...)`, `max(..., key=...)` and their like become inner functions with a loop, which numba inlines. A global
+dict, or an IntEnum, becomes a tuple of keys and one of values. Both keep Python's meaning: stopping at
+the first answer, and which of equals wins.
+"""
+
+import ast
+import builtins
+import copy
+import enum
+import functools
+import itertools
+import types
+from typing import Any
+
+from simlab.engine import dependencies
+from simlab.engine.sources import definition_of
+
+_EXTREME = """
+_found = False
+for EACH in ITEMS:
+    _key = KEY
+    if not _found:
+        _best, _best_key, _found = _item, _key, True
+    elif _key {} _best_key:
+        _best, _best_key = _item, _key
+if not _found:
+    OTHERWISE
+return _best
+"""
+_LOOPS = {
+    "any": "for EACH in ITEMS:\n    if _item:\n        return True\nreturn False",
+    "all": "for EACH in ITEMS:\n    if not _item:\n        return False\nreturn True",
+    "sum": "_total = _other\nfor EACH in ITEMS:\n    _total = _total + _item\nreturn _total",
+    "next": "for EACH in ITEMS:\n    return _item\nOTHERWISE",
+    "list": "_all = []\nfor EACH in ITEMS:\n    _all.append(_item)\nreturn _all",
+    "count": "_total = 0\nfor EACH in ITEMS:\n    _total += _item == _other\nreturn _total",
+    "index": """
+_at = 0
+for EACH in ITEMS:
+    if _item == _other:
+        return _at
+    _at += 1
+raise ValueError("no such item")
+""",
+    "max": _EXTREME.format(">"),
+    "min": _EXTREME.format("<"),
+    "sorted": """
+_all, _keys = [], []
+for EACH in ITEMS:
+    _key, _at = KEY, len(_keys)
+    _all.append(_item)
+    _keys.append(_key)
+    while _at > 0 and (_keys[_at - 1] < _key if _other else _key < _keys[_at - 1]):
+        _all[_at], _keys[_at] = _all[_at - 1], _keys[_at - 1]
+        _at -= 1
+    _all[_at], _keys[_at] = _item, _key
+return _all
+""",
+}
+"""`_item` is each item in turn, and `_other` the call's second argument."""
+_SECOND = {"sum": "start", "next": "default", "max": "default", "min": "default", "sorted": "reverse"}
+_TAKE_A_LIST = ("tuple", "set", "enumerate", "zip")
+_NAMES = {*_LOOPS, *_TAKE_A_LIST, "reversed", "sort"}
+_DICT_FORMS = {
+    "item": "for _key, _value in zip(KEYS, VALUES):\n    if _key == _0:\n        return _value\nraise KeyError()",
+    "get": "for _key, _value in zip(KEYS, VALUES):\n    if _key == _0:\n        return _value\nreturn _1",
+    "keys": "KEYS",
+    "values": "VALUES",
+    "items": "zip(KEYS, VALUES)",
+}
+
+
+def plainer(function: types.FunctionType) -> types.FunctionType:
+    """A function that does the same in plainer Python, or `function` itself if it needs no change or has no source."""
+    code = function.__code__
+    named = dependencies.globals_of(function) | dict(
+        zip(code.co_freevars, dependencies.cells_of(function), strict=True)
+    )
+    tables = frozenset(name for name, value in named.items() if isinstance(value, dict) or _is_int_enum(value))
+    namespaces = frozenset(name for name, value in named.items() if dependencies.is_namespace(value))
+    plain = _plainer_code(code, code.co_filename, frozenset(named), tables, namespaces)
+    if plain is None:
+        return function
+    for name in tables:
+        table = named[name] if isinstance(named[name], dict) else {member: member for member in named[name]}
+        named |= {f"{name}.keys": tuple(table), f"{name}.values": tuple(table.values())}
+    named |= {"__name__": function.__module__, "__builtins__": builtins}
+    made = types.FunctionType(plain, named, function.__name__, function.__defaults__)
+    made.__kwdefaults__ = function.__kwdefaults__
+    return made
+
+
+def _is_int_enum(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, enum.IntEnum)
+
+
+@functools.cache
+def _plainer_code(
+    code: types.CodeType, file: str, named: frozenset[str], tables: frozenset[str], namespaces: frozenset[str]
+) -> types.CodeType | None:
+    """What `code` closes over is global in the result."""
+    parts = list(dependencies.code_objects(code))
+    if not (tables or len(parts) > 1 or _NAMES & set(code.co_names)) or not (found := definition_of(code)):
+        return None
+    own = {name for part in parts for name in (*part.co_varnames, *part.co_cellvars)}
+    rewriter = _Rewriter(named | own, tables - own, namespaces)
+    definition = rewriter.function("plain", found.args, found.body, found)
+    if not rewriter.changed:
+        return None
+    try:
+        module = compile(ast.fix_missing_locations(ast.Module([definition], [])), file, "exec", dont_inherit=True)
+    except SyntaxError:  # it has a `nonlocal`
+        return None
+    plain = next(part for part in module.co_consts if isinstance(part, types.CodeType))
+    return plain.replace(co_name=code.co_name, co_qualname=code.co_qualname)
+
+
+def _name(text: str) -> ast.Name:
+    return ast.Name(text, ast.Load())
+
+
+def _call(function: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(_name(function), list(arguments), [])
+
+
+def _parameters(*names: str) -> ast.arguments:
+    return ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
+
+
+def _template(text: str, **parts: Any) -> list[Any]:
+    """The statements of `text`, with each name that is in `parts` replaced, and no line numbers."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> Any:
+            return copy.deepcopy(parts.get(node.id, node))
+
+        def visit_Expr(self, node: ast.Expr) -> Any:
+            inner = self.visit(node.value)
+            return inner if isinstance(inner, ast.stmt) else ast.Expr(inner)
+
+        def visit_For(self, node: ast.For) -> Any:
+            self.generic_visit(node)
+            return parts["loop"](node.body) if "loop" in parts else node
+
+    tree = ast.parse(text)
+    for node in ast.walk(tree):
+        for attribute in node._attributes:
+            delattr(node, attribute)
+    return list(Filler().visit(tree).body)
+
+
+class _Rewriter(ast.NodeTransformer):
+    """Works on a copy. An inner function is put just before the statement that calls it."""
+
+    def __init__(self, taken: frozenset[str], tables: frozenset[str], namespaces: frozenset[str]) -> None:
+        self._taken, self._tables, self._namespaces = taken, tables, namespaces
+        self._before: list[ast.stmt] = []
+        self._numbers = itertools.count()
+        self.changed = False
+
+    def function(self, name: str, parameters: ast.arguments, body: Any, place: ast.AST) -> ast.FunctionDef:
+        definition: Any = ast.parse("def f(): pass").body[0]
+        definition.name, definition.args = name, copy.deepcopy(parameters)
+        for parameter in ast.walk(definition.args):
+            if isinstance(parameter, ast.arg):
+                parameter.annotation = None
+        if name == "plain":
+            definition.args.defaults = []
+            definition.args.kw_defaults = [None] * len(parameters.kwonlyargs)
+        definition.body = copy.deepcopy(body if isinstance(body, list) else [ast.Return(body)])
+        self.generic_visit(ast.fix_missing_locations(ast.copy_location(definition, place)))
+        return definition
+
+    def visit(self, node: ast.AST) -> Any:
+        if not isinstance(node, ast.stmt):
+            return ast.copy_location(super().visit(node), node)
+        outer, self._before = self._before, []
+        statement = super().visit(node)
+        made, self._before = [*self._before, statement], outer
+        return made
+
+    def _inner(self, parameters: ast.arguments, body: Any, place: ast.AST) -> str:
+        name = f"_inner_{next(self._numbers)}"
+        definition = self.function(name, parameters, body, place)
+        self._before.append(definition)
+        return name
+
+    def _looped(self, kind: str, items: ast.expr, place: ast.AST, key: Any = None, other: Any = None) -> ast.expr:
+        """A call of a new function that does `kind` to the items."""
+        self.changed = True
+        if not isinstance(items, ast.GeneratorExp | ast.ListComp | ast.SetComp) or (
+            isinstance(items, ast.ListComp) and kind != "list"
+        ):
+            items = ast.GeneratorExp(_name("_each"), [ast.comprehension(ast.Name("_each", ast.Store()), items, [], 0)])
+        element, clauses = items.elt, items.generators
+
+        def loop(body: list[ast.stmt]) -> ast.stmt:
+            body = [ast.Assign([ast.Name("_item", ast.Store())], element), *body]
+            for clause in reversed(clauses):
+                for condition in reversed(clause.ifs):
+                    body = [ast.If(condition, body, [])]
+                body = [ast.For(clause.target, _name("_items") if clause is clauses[0] else clause.iter, body, [])]
+            return body[0]
+
+        rank = _name("_item") if key is None else ast.Call(self.visit(key), [_name("_item")], [])
+        empty = "StopIteration()" if kind == "next" else f"ValueError('{kind}() is given no items')"
+        otherwise = _template(f"raise {empty}" if other is None else "return _other")[0]
+        body = _template(_LOOPS[kind], KEY=rank, OTHERWISE=otherwise, loop=loop)
+        other = ast.Constant(0) if other is None else self.visit(other)
+        return _call(
+            self._inner(_parameters("_items", "_other"), body, place), self.visit(self._keys(clauses[0].iter)), other
+        )
+
+    def _is_builtin(self, node: ast.expr) -> str:
+        return node.id if isinstance(node, ast.Name) and node.id not in self._taken else ""
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        kind, arguments = self._is_builtin(node.func), node.args
+        options = {keyword.arg: keyword.value for keyword in node.keywords}
+        if isinstance(node.func, ast.Attribute) and (table := self._table(node.func.value)) and not options:
+            if (node.func.attr, len(arguments)) in (("get", 2), ("keys", 0), ("values", 0), ("items", 0)):
+                return self._from_table(node.func.attr, table, arguments, node)
+        if isinstance(node.func, ast.Attribute) and self._searches_items(node.func, arguments) and not options:
+            return self._looped(node.func.attr, node.func.value, node, other=arguments[0])
+        if (table := self._table(node.func)) and len(arguments) == 1:
+            return self._from_table("item", table, arguments, node)
+        if not arguments or any(isinstance(argument, ast.Starred) for argument in arguments):
+            return self.generic_visit(node)
+        first, is_lazy = arguments[0], isinstance(arguments[0], ast.GeneratorExp)
+        if kind in ("max", "min") and len(arguments) > 1:
+            first, arguments = ast.Tuple(arguments, ast.Load()), arguments[:1]
+        if kind == "reversed" and len(arguments) == 1:
+            return _template("ALL[::-1]", ALL=self._looped("list", first, node))[0].value
+        if (
+            kind in _LOOPS
+            and hasattr(builtins, kind)
+            and (is_lazy or options or kind in ("any", "all", "list", "sorted"))
+        ):
+            key = options.pop("key", None) if "KEY" in _LOOPS[kind] else None
+            others = [*arguments[1:], *([options.pop(_SECOND[kind])] if _SECOND.get(kind, "") in options else [])]
+            if not options and len(others) <= (kind in _SECOND):
+                return self._looped(kind, self._keys(first), node, key, *others)
+        if kind in (*_TAKE_A_LIST, "len"):
+            node.args = [self._listed(self._keys(argument)) for argument in node.args]
+            if kind == "tuple" and is_lazy:
+                return self.visit(node.args[0])
+        return self.generic_visit(node)
+
+    def _searches_items(self, method: ast.Attribute, arguments: list[ast.expr]) -> bool:
+        """Whether this is `count` or `index` of a list, a tuple or an array, and not of a text or a module."""
+        names = {node.id for node in ast.walk(method.value) if isinstance(node, ast.Name)}
+        is_text = any(isinstance(each, ast.Constant) and isinstance(each.value, str) for each in arguments)
+        is_method = not (isinstance(method.value, ast.Name) and names & self._namespaces)
+        return method.attr in ("count", "index") and len(arguments) == 1 and is_method and not is_text
+
+    def _listed(self, node: ast.expr) -> ast.expr:
+        return self._looped("list", node, node) if isinstance(node, ast.GeneratorExp) else node
+
+    def _holds_rewrites(self, node: ast.AST) -> bool:
+        trial = _Rewriter(self._taken, self._tables, self._namespaces)
+        trial.generic_visit(copy.deepcopy(node))
+        return trial.changed
+
+    def visit_ListComp(self, node: ast.ListComp) -> Any:
+        return self._looped("list", node, node) if self._holds_rewrites(node) else node
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        return _call("set", self._looped("list", node, node))
+
+    def visit_Lambda(self, node: ast.Lambda) -> Any:
+        return _name(self._inner(node.args, node.body, node))
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        call = node.value
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and call.func.attr == "sort":
+            if call.keywords and isinstance(call.func.value, ast.Name):
+                ordered = ast.Call(_name("sorted"), [call.func.value], call.keywords)
+                assignment = _template("ALL[:] = ORDERED", ALL=call.func.value, ORDERED=ordered)[0]
+                return self.generic_visit(ast.fix_missing_locations(ast.copy_location(assignment, node)))
+        return self.generic_visit(node)
+
+    def _table(self, node: ast.expr) -> str:
+        return node.id if isinstance(node, ast.Name) and node.id in self._tables else ""
+
+    def _keys(self, node: ast.expr) -> ast.expr:
+        """`node`, where only its items count. Those of a dict are its keys."""
+        return self._from_table("keys", table, [], node) if (table := self._table(node)) else node
+
+    def _from_table(self, form: str, table: str, arguments: list[ast.expr], place: ast.AST) -> ast.expr:
+        self.changed = True
+        body = _template(_DICT_FORMS[form], KEYS=_name(f"{table}.keys"), VALUES=_name(f"{table}.values"))
+        if arguments:
+            inner = self._inner(_parameters(*("_0", "_1")[: len(arguments)]), body, place)
+            made = _call(inner, *map(self.visit, arguments))
+        else:
+            made = body[0].value
+        return ast.copy_location(made, place)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if (table := self._table(node.value)) and isinstance(node.ctx, ast.Load):
+            return self._from_table("item", table, [node.slice], node)
+        return self.generic_visit(node)
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = self._keys(node.comparators[-1])
+        return self.generic_visit(node)
+
+    def visit_For(self, node: ast.For | ast.comprehension) -> Any:
+        node.iter = self._keys(node.iter)
+        return self.generic_visit(node)
+
+    visit_comprehension = visit_For
