@@ -1,5 +1,7 @@
 """The command line: a thin layer over the Python functions. Importing it loads neither pandas nor numba."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -47,6 +49,10 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command, and give its exit code."""
     # simlab does no linear algebra, and starting a pool of threads for it costs more than a small run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:
+        # The process is ours. Looking for garbage while pandas loads, and again at exit, is a fifth of a small run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:

@@ -1,9 +1,6 @@
 """The commands that describe, play and replay a game."""
 
-import contextlib
-import signal
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -24,16 +21,6 @@ _summary_only = click.option("--summary-only", is_flag=True, help="Save the summ
 def describe(output_format: str, **asked: Any) -> None:
     """List the games, or a game's knobs, rulings, policies and cards."""
     options.show(simlab.describe(**asked), output_format)
-
-
-@contextlib.contextmanager
-def _ended_by_ctrl_c() -> Iterator[None]:
-    """Python can't see Ctrl-C while a user's code loops for ever on its main thread, and here nothing needs saving."""
-    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def _keep(summary_only: bool, out: str | None) -> bool | None:
@@ -113,7 +100,6 @@ def play(**asked: Any) -> None:
 @options.single("--out", metavar="FILE.html|FOLDER", help="Also write a page with the board drawn.")
 @_code
 @options.output_format
-@_ended_by_ctrl_c()
 def replay(output_format: str, index: str | None, **asked: Any) -> None:
     """Show one game of a run, move by move.
 
@@ -142,7 +128,6 @@ def report(folder: str, out: str | None, trust: bool) -> None:
 @click.argument("file", metavar="FILE.py")
 @options.single("--game", metavar="GAME", help="The game that a policy is for, if its file doesn't show that.")
 @options.games("Games to try with each policy.  [default: 200]")
-@_ended_by_ctrl_c()
 def check(**asked: Any) -> None:
     """Hold your own game or policy to the contract."""
     click.echo("\n".join(simlab.check(asked.pop("file"), **asked)))

@@ -1,17 +1,19 @@
 """Intervals for rates, means and their differences. They are 95% intervals unless given another `z`."""
 
 import math
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy import special
+
+from simlab.stats.quantiles import poisson_floor, special, student_quantile
 
 Z95 = 1.959963984540054
 
 
 def joint_z(comparisons: int) -> float:
     """The `z` at which this many intervals all hold at once 95% of the time, or more often (Bonferroni)."""
-    return float(-special.ndtri(0.025 / max(1, comparisons)))
+    return -NormalDist().inv_cdf(0.025 / max(1, comparisons))
 
 
 def rate_interval(hits: Any, games: Any) -> tuple[Any, Any]:
@@ -25,7 +27,7 @@ def rate_interval(hits: Any, games: Any) -> tuple[Any, Any]:
 
 def _rate_floor(hits: np.ndarray, games: np.ndarray) -> Any:
     wilson = (hits + Z95**2 / 2 - Z95 * np.sqrt(hits * (games - hits) / games + Z95**2 / 4)) / (games + Z95**2)
-    poisson = special.gammaincinv(np.clip(hits, 1, 3), 0.05) / games
+    poisson = poisson_floor(np.clip(hits, 1, 3)) / games
     few = hits <= np.where(games > 50, 3, 2)
     return np.where(hits == 0, 0.0, np.where(few, poisson, wilson))[()]
 
@@ -47,7 +49,7 @@ def clustered_rate_interval(rate: float, variance: float, clusters: int, size: i
 def mean_interval(mean: Any, variance: Any, games: Any, z: float = Z95) -> tuple[Any, Any]:
     """Student's interval, from the sample variance. It takes arrays too. With one game, both ends are NaN."""
     games = np.asarray(games, float)
-    half = special.stdtrit(games - 1, special.ndtr(z)) * np.sqrt(np.asarray(variance, float) / games)
+    half = student_quantile(games - 1, z) * np.sqrt(np.asarray(variance, float) / games)
     return mean - half, mean + half
 
 
@@ -123,7 +125,7 @@ def bounds_together(hits: Any, games: Any) -> np.ndarray:
     hits, games = np.broadcast_arrays(np.asarray(hits, float), np.asarray(games, float))
     tail = 0.025 / hits.size
     low, high = (
-        np.where(k > 0, special.betaincinv(np.maximum(k, 1), games - k + 1, tail), 0) for k in (hits, games - hits)
+        np.where(k > 0, special().betaincinv(np.maximum(k, 1), games - k + 1, tail), 0) for k in (hits, games - hits)
     )
     return np.array([hits / games, low, 1 - high])
 
@@ -132,10 +134,12 @@ def means_together(mean: Any, low: Any, high: Any, games: Any) -> np.ndarray:
     """The same for means, from their own 95% intervals."""
     mean, low, high = np.array([mean, low, high], float)
     freedom = np.asarray(games, float) - 1
-    wider = special.stdtrit(freedom, 0.025 / mean.size) / special.stdtrit(freedom, 0.025)
+    wider = student_quantile(freedom, joint_z(mean.size)) / student_quantile(freedom, Z95)
     return np.array([mean, mean - wider * (mean - low), mean + wider * (high - mean)])
 
 
 def clearly_more(most: int, next_most: int) -> bool:
     """A sign test between the two largest counts. It is two-sided, which allows for having picked the largest."""
-    return bool(2 * special.betainc(most, next_most + 1, 0.5) < 0.05)
+    if most - next_most > 2.72 * math.sqrt(most + next_most):  # Hoeffding's bound settles it
+        return True
+    return bool(2 * special().betainc(most, next_most + 1, 0.5) < 0.05)

@@ -51,7 +51,7 @@ def test_a_warm_start_does_without_numba():
     for _ in range(2):
         done = subprocess.run([sys.executable, "-c", program, *map(str, RUN)], capture_output=True, text=True)
     assert json.loads(done.stdout)[0]["games"] == 2000
-    assert not {"numba", "matplotlib"} & set(done.stderr.split())
+    assert not {"numba", "scipy", "matplotlib"} & set(done.stderr.split())
 
 
 class Row(kit.Record):

@@ -22,6 +22,7 @@ from simlab.stats.intervals import (
     paired_rate_interval,
     rate_interval,
 )
+from simlab.stats.quantiles import poisson_floor, student_quantile
 from tests.conftest import PIG
 from tests.questions.exact_pig import exact
 
@@ -139,3 +140,13 @@ def test_runs_and_comparisons_to_a_precision_cover_pigs_exact_values():
         hits[-1] += [length.diff_lo <= b.mean_length - a.mean_length <= length.diff_hi]
     for column in zip(*hits, strict=True):  # one seed's four intervals are not independent
         assert_covers(column)
+
+
+@pytest.mark.parametrize("z", [0.5, 1.96, 3.0, 5.5])
+def test_the_quick_quantiles_are_scipys(z):
+    from scipy import special
+
+    freedom, hits = np.array([0, *range(1, 600), 1e4, 1e9]), np.array([1, 2, 3, 1.5])
+    expected = -special.stdtrit(freedom, special.ndtr(-z))
+    assert student_quantile(freedom, z) == pytest.approx(expected, rel=1e-8, nan_ok=True)
+    assert poisson_floor(hits) == pytest.approx(special.gammaincinv(hits, 0.05), rel=1e-14)

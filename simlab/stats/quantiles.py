@@ -1,0 +1,42 @@
+"""Quantiles that nearly every answer needs. SciPy takes longer to load than a small run takes, so it comes last."""
+
+import importlib
+import math
+from typing import Any
+
+import numpy as np
+
+_FISHER = (
+    (4, (1, 1)),
+    (96, (5, 16, 3)),
+    (384, (3, 19, 17, -15)),
+    (92160, (79, 776, 1482, -1920, -945)),
+    (368640, (27, 339, 930, -1782, -765, 17955)),
+)
+"""Fisher's series for Student's quantile in 1 / freedom: each term's divisor, and its polynomial in z squared."""
+_FEWEST_FOR_SERIES = 15
+"""Degrees of freedom, for each unit of z squared. From there on, the series is right to eight figures."""
+_POISSON_FLOORS = np.array([0.05129329438755053, 0.35536151069866206, 0.8176914471639533])
+"""The 5% points of the gamma distributions of shape 1, 2 and 3."""
+
+
+def special() -> Any:
+    """`scipy.special`."""
+    return importlib.import_module("scipy.special")
+
+
+def student_quantile(freedom: Any, z: float) -> Any:
+    """Student's t at the probability at which the normal distribution has `z`. It takes an array too."""
+    freedom = np.asarray(freedom, float)
+    few = freedom < _FEWEST_FOR_SERIES * max(2, z * z)
+    many = np.where(few, math.inf, freedom)
+    terms = (np.polyval(part, z * z) / divisor / many**power for power, (divisor, part) in enumerate(_FISHER, 1))
+    quantile = z * (1 + sum(terms))
+    return np.where(few, -special().stdtrit(freedom, special().ndtr(-z)), quantile)[()] if few.any() else quantile
+
+
+def poisson_floor(hits: np.ndarray) -> Any:
+    """The mean at which so many hits or more come 5% of the time, for 1 to 3 hits."""
+    whole = hits == np.floor(hits)
+    known = _POISSON_FLOORS[np.where(whole, hits, 1).astype(int) - 1]
+    return known if whole.all() else np.where(whole, known, special().gammaincinv(hits, 0.05))
