@@ -104,6 +104,11 @@ class Variant:
         return bots_in([bot for lineup in self.lineups for bot in (*lineup.bots, *lineup.slips_as) if bot])
 
     @property
+    def cost(self) -> float:
+        """Roughly how long its games take, with the default policy's as 1."""
+        return sum(self.policy_at(seat).cost for seat in range(self.seats)) / self.seats
+
+    @property
     def policy_label(self) -> str:
         return ",".join(policy.label for policy in self.policies)
 

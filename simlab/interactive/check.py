@@ -194,4 +194,4 @@ def _check_settings(setup: Setup, program: Program, games: int) -> int:
 def _check_replay(variant: Variant, program: Program) -> None:
     replay = play_again(variant, _SEED, 0, program)
     str(replay)
-    playthrough(replay)
+    playthrough(replay, most_seconds=0)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
 from simlab.cards.text import printable
+from simlab.report.chance_line import ChanceLine
 
 MOST_STEPS = 1000
 
@@ -19,6 +20,7 @@ class Moment:
     number: int
     length: int
     lines: Sequence[str]
+    is_mistake: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Playthrough:
     ending: str
     command: str
     boards: Boards
+    chance: ChanceLine | None = None
+    no_chance: str = ""
+    """Why there is no win chance, if so."""
+    start: int = 0
+    """The number of the step at which the page opens."""
 
 
 def cut_to_fit(moments: Sequence[Moment]) -> list[Moment]:

@@ -74,6 +74,32 @@ def test_buttons_slider_and_keys_step_through_the_game(visit, tmp_path):
     shows(3)
 
 
+def test_the_win_chance_follows_the_steps_and_leads_to_the_turning_points(visit, tmp_path):
+    replay = simlab.replay(PIG, settings={"goal": 40, "mistake_rate": 0.2})
+    page, line = visit(replay.report(tmp_path)), replay.win_chance
+    turns = line["step"][line["turning_point"]].tolist()
+    assert page.locator(".plot").bounding_box()["y"] > page.locator(".board").bounding_box()["y"]
+    assert page.locator("li.slipped").count() == page.locator(".slip").count() == replay.steps["mistake"].sum() > 0
+    page.get_by_role("button", name=f"Step {turns[-1]}:").click()
+    assert step_shown(page) == turns[-1]
+    page.keyboard.press("t")
+    assert step_shown(page) == turns[0]
+    assert page.locator(".reading").inner_text() == f": {line['value'][turns[0]]:.0%}"
+
+
+@pytest.mark.parametrize("game", ["heist", PIG])
+def test_on_a_phone_end_works_after_a_click_on_the_board_and_shows_the_whole_story(visit, tmp_path, game):
+    replay = simlab.replay(game, policy="random")
+    page = visit(replay.report(tmp_path), PHONE)
+    for key, number in [("End", len(replay.steps) - 1), ("Home", 0), ("End", len(replay.steps) - 1)]:
+        if number:
+            page.locator(".board").click()
+        page.keyboard.press(key)
+        assert step_shown(page) == number
+    box, line = (page.locator(part).bounding_box() for part in (".log", "li[aria-current]"))
+    assert box["y"] - 1 <= line["y"] and line["y"] + line["height"] <= box["y"] + box["height"] + 1
+
+
 def test_play_runs_until_it_is_paused(visit, tmp_path):
     page = visit(simlab.replay(PIG).report(tmp_path))
     page.clock.install(time=0)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from simlab.engine.calling import run_kernel
 from simlab.engine.compiler import compile_kernel
-from simlab.engine.forecast.kernel import Kernel, Work, forecast_kernel
+from simlab.engine.forecast.kernel import Work, forecast_kernel
 from simlab.engine.playouts import OWN_MOVE
 from simlab.engine.primitives import address_of
 from simlab.engine.program import Program, Workspace
@@ -33,12 +34,40 @@ class Split(NamedTuple):
     """By stage, playout and column. Source i leads from stage i to stage i + 1, and the stages share their luck."""
 
 
-@functools.lru_cache(maxsize=8)
-def compiled(program: Program) -> tuple[Kernel, int]:
-    """The kernel for a program's game, and its address."""
-    game = program.game
-    kernel, label = forecast_kernel(game), f"the win chance in {game.name}"
-    return kernel, compile_kernel(kernel.entry, (kernel.request, game.turn_record), label, game.base is not None)
+class _Compiled:
+    """The kernels for a program's game, each compiled when first needed."""
+
+    def __init__(self, program: Program) -> None:
+        self._game, self.kernel = program.game, forecast_kernel(program.game)
+
+    def _address(self, entry: Callable[[Any, Any], int], what: str) -> int:
+        game = self._game
+        records = (self.kernel.request, game.turn_record)
+        return compile_kernel(entry, records, f"{what} in {game.name}", game.base is not None)
+
+    @functools.cached_property
+    def forecast(self) -> int:
+        return self._address(self.kernel.forecast, "the win chance")
+
+    @functools.cached_property
+    def split(self) -> int:
+        return self._address(self.kernel.split, "the luck of a step")
+
+
+_compiled = functools.lru_cache(maxsize=8)(_Compiled)
+
+
+def compile_forecasts(program: Program) -> None:
+    """Make all the kernels for stepping through a game and playing on from it."""
+    _ = program.play, _compiled(program).forecast, _compiled(program).split
+
+
+def sees_hidden(variant: Variant) -> bool:
+    """Whether the win chance is that of an onlooker who sees all that has been dealt.
+
+    Where seats have secrets, or one cheats, their moves give hidden things away, and no view alone allows for that.
+    """
+    return bool(variant.game.secrets) or any(bot.peek for bot in variant.bots)
 
 
 class Forecaster:
@@ -50,21 +79,23 @@ class Forecaster:
     def __init__(
         self, variant: Variant, program: Program, workspace: Workspace | None = None, measures: bool = False
     ) -> None:
-        self._kernel, self._address = compiled(program)
+        self._compiled = _compiled(program)
         self._workspace = workspace or Workspace(variant.game)
         program.seat_for_playouts(variant, self._workspace)
-        self._request = self._kernel.request()
+        self._request = self._compiled.kernel.request()
         self._request.measure = program.play if measures else 0
+        self._request.sees_hidden = sees_hidden(variant)
         self._columns, self._streams = len(variant.game.columns), len(streams_in(variant.game.hidden))
 
     def _run(self, work: Work, workspace: Workspace) -> None:
         self._request.work, self._request.job = int(work), address_of(workspace.job)
-        if code := run_kernel(self._address, self._request, workspace.turn, workspace.halt):
+        address = self._compiled.forecast if work in (Work.SNAPSHOT, Work.PLAY_OUT) else self._compiled.split
+        if code := run_kernel(address, self._request, workspace.turn, workspace.halt):
             raise FaultError(code)
 
     def snapshot(self, stepper: Stepper) -> Any:
         """This moment of a real game. If it has ended, call its `row` first."""
-        snapshot = self._kernel.snapshot()
+        snapshot = self._compiled.kernel.snapshot()
         self._request.before = address_of(snapshot)
         self._run(Work.SNAPSHOT, stepper.workspace)
         return snapshot
@@ -72,7 +103,7 @@ class Forecaster:
     def play_out(self, snapshot: Any, count: int, key: int, move: int = OWN_MOVE, as_seat: bool = False) -> np.ndarray:
         """The rows of `count` playouts, which have the keys from `key` on. They start with `move`, if it is given.
 
-        Where seats have secrets, they know every hand, unless they are `as_seat`: as the seat in turn sees things.
+        With `as_seat`, they start from what the seat in turn can see, even where `sees_hidden` holds.
         """
         rows, request = np.empty((count, self._columns), np.int32), self._request
         request.before, request.move, request.as_seat = address_of(snapshot), move, as_seat

@@ -36,8 +36,10 @@ class Kernel(NamedTuple):
     snapshot: Any
     """The record of a moment of a real game: its `position`, its `hidden` record and its `row` so far."""
     request: Any
-    entry: Callable[[Any, Any], int]
-    """entry(request, turn) gives 0, or a negated `Fault`."""
+    forecast: Callable[[Any, Any], int]
+    """forecast(request, turn) takes a snapshot, or plays out. It gives 0, or a negated `Fault`."""
+    split: Callable[[Any, Any], int]
+    """The same for the splitting of a step. It is apart, so that a replay need not wait for it to compile."""
 
 
 def _records(game: Game, position: Any, sources: int) -> tuple[Any, Any]:
@@ -54,7 +56,8 @@ def _records(game: Game, position: Any, sources: int) -> tuple[Any, Any]:
         "count": int64(doc="How many playouts."),
         "rows": int64(doc="The address for their rows, stage by stage."),
         "measure": int64(doc="The address of the `play` kernel, if the game's measures are wanted."),
-        "as_seat": flag(doc="Whether to know only what the seat in turn does, in a game with secrets."),
+        "sees_hidden": flag(doc="Whether the hidden record is known, but for the draws to come."),
+        "as_seat": flag(doc="Whether to know only what the seat in turn does, whatever `sees_hidden` says."),
         "stages": int64(doc="How many stages the step had, or 0 if it went the same way in every world."),
         "stage_of": int64(sources, doc="The stage at which each stream came to light, and last the face-down part."),
         "certain": flag(sources, doc="Working space."),
@@ -71,9 +74,7 @@ def forecast_kernel(game: Game) -> Kernel:
     hidden_record, row_record, row_size = game.hidden, game.row_record, dtype_of(game.row_record).itemsize
     offsets = np.array([*(offset for offset, _ in streams_in(game.hidden)), 0], np.int64)
     streams = face_down = len(offsets) - 1
-    # Where seats have secrets, an onlooker sees every hand: no one view would give a win chance that all can share.
-    sees_hidden = bool(game.secrets)
-    has_face_down = not sees_hidden and not holds_only_streams(game.hidden)
+    has_face_down = not holds_only_streams(game.hidden)
     snapshot_record, request_record = _records(game, tools.position, streams + 1)
 
     def stream_of(hidden: Any, number: int) -> Stream:
@@ -104,7 +105,7 @@ def forecast_kernel(game: Game) -> Kernel:
         return call_kernel(request.measure, job, turn)
 
     def play_out(request: Any, job: Job, turn: Any, snapshot: Any, move: int, key: int, row: Any) -> int:
-        enter(job, turn, snapshot, key, sees_hidden and not request.as_seat)
+        enter(job, turn, snapshot, key, request.sees_hidden and not request.as_seat)
         fault = play_on(job, turn, move, TO_THE_END) or add_measures(request, job, turn)
         copy(row, record_at(job.row, row_record))
         return fault
@@ -113,7 +114,7 @@ def forecast_kernel(game: Game) -> Kernel:
         """Play the step in a world that is true in all that has come to light by this stage."""
         start = record_at(request.chosen if stage else request.before, snapshot_record)
         is_deal, hidden = request.work == Work.SPLIT_DEAL, record_at(job.hidden, hidden_record)
-        enter(job, turn, start, key, sees_hidden or is_deal or request.stage_of[face_down] <= stage)
+        enter(job, turn, start, key, request.sees_hidden or is_deal or request.stage_of[face_down] <= stage)
         for number in range(streams):
             if request.stage_of[number] <= stage:
                 copy(stream_of(hidden, number), stream_of(start.hidden, number))
@@ -149,7 +150,7 @@ def forecast_kernel(game: Game) -> Kernel:
         """A draw that is certain comes before any that hangs on it, as an Event before the card that it calls for."""
         for number in range(streams + 1):
             request.stage_of[number] = _NEVER
-        stage, in_the_dark = 1, has_face_down and request.work == Work.SPLIT_STEP
+        stage, in_the_dark = 1, has_face_down and not request.sees_hidden and request.work == Work.SPLIT_STEP
         while in_the_dark or next_drawn(request, False) >= 0:
             source = -1
             if next_drawn(request, False) >= 0:
@@ -169,8 +170,8 @@ def forecast_kernel(game: Game) -> Kernel:
     def alike(one: Any, other: Any) -> bool:
         return same(one.position, other.position) and same(one.row, other.row) and same(one.hidden, other.hidden)
 
-    def forget_luck(snapshot: Any) -> None:
-        if sees_hidden:
+    def forget_luck(request: Any, snapshot: Any) -> None:
+        if request.sees_hidden:
             seed_streams(snapshot.hidden, 0)
         else:
             clear(snapshot.hidden)
@@ -181,17 +182,17 @@ def forecast_kernel(game: Game) -> Kernel:
             return 0
         return play_out(request, job, turn, snapshot, OWN_MOVE, key ^ _AFTERWARDS, row)
 
-    def split(request: Any, job: Job, turn: Any) -> int:
+    def play_stages(request: Any, job: Job, turn: Any) -> int:
         """Every stage goes on with the same luck. One that comes to the next one's position shares its playout."""
         after, last, differs = record_at(request.after, snapshot_record), request.stages - 1, False
         for playout in range(request.count):
             key = mix(wrapping_add(request.key, playout))
             copy(request.later, after)
-            forget_luck(request.later)
+            forget_luck(request, request.later)
             for stage in range(last - 1, -1, -1):
                 fault = try_step(request, job, turn, stage, key)
                 take(job, turn, request.trial)
-                forget_luck(request.trial)
+                forget_luck(request, request.trial)
                 clear(row_of(request, stage, playout))
                 if not fault and not alike(request.trial, request.later):
                     differs = True
@@ -217,8 +218,6 @@ def forecast_kernel(game: Game) -> Kernel:
         if request.work == Work.SNAPSHOT:
             take(job, turn, record_at(request.before, snapshot_record))
             return 0
-        if request.work != Work.PLAY_OUT:
-            return order_sources(request, job, turn) or split(request, job, turn)
         copy(request.trial, record_at(request.before, snapshot_record))
         if request.as_seat:
             forget_others(request.trial.position)
@@ -229,4 +228,8 @@ def forecast_kernel(game: Game) -> Kernel:
                 return fault
         return 0
 
-    return Kernel(snapshot_record, request_record, forecast)
+    def split(request: Any, turn: Any) -> int:
+        job = record_at(request.job, Job)
+        return order_sources(request, job, turn) or play_stages(request, job, turn)
+
+    return Kernel(snapshot_record, request_record, forecast, split)

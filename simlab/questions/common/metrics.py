@@ -37,7 +37,7 @@ class Metric:
         cells = rows[:, self.column].astype(np.int64)
         if self.code is None:
             return cells
-        return (cells >> self.code) & 1 if self.column == WINNERS else (cells == self.code).astype(np.int64)
+        return (cells >> self.code) & 1 if self.column == WINNERS else (cells == int(self.code)).astype(np.int64)
 
     def total(self, tally: Tally) -> int:
         if self.code is None:

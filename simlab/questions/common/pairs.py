@@ -173,4 +173,4 @@ class Pairing:
 
 def cost_of(variant: Variant) -> float:
     """Roughly how long its games take, with the default policy's as 1."""
-    return sum(variant.policy_at(seat).cost for seat in range(variant.seats)) / variant.seats
+    return variant.cost

@@ -15,7 +15,7 @@ from simlab.execution.faults import FAULTS, explain
 from simlab.inputs import values
 from simlab.inputs.configure import configure
 from simlab.inputs.options import GameChoice, Place, TableOptions, with_options
-from simlab.questions.replay.narration import story
+from simlab.questions.replay.narration import mistake, story
 from simlab.questions.replay.result import Replay, Step
 from simlab.storage.played import names_played_game, played_command, read_played, refuse_code, variant_of
 
@@ -42,8 +42,13 @@ def play_again(
                 before, move = scene, table.choose() if moves is None else moves[len(steps) - 1]
             table.step(move)
             scene = table.scene()
-            steps.append(Step(before.view.seat, move, story(variant, before, move, scene), scene))
-        return Replay(variant, seed, index, steps, table.row() if table.over else None)
+            lines = story(variant, before, move, scene)
+            if is_mistake := moves is None and move != table.workspace.job.intended:
+                lines.insert(0, mistake(variant.game, before, table.workspace.job.intended))
+            steps.append(Step(before.view.seat, move, lines, scene, is_mistake))
+        result = Replay(variant, seed, index, steps, table.row() if table.over else None)
+        result._program = program
+        return result
     except FAULTS as fault:
         error = CutShortError(str(explain(variant, seed, index, program, str(fault))))
         error.replay = Replay(variant, seed, index, steps, None) if steps else None

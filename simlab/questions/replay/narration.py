@@ -69,6 +69,16 @@ def story(variant: Variant, before: Scene | None, move: int | None, after: Scene
     return [*_narrate(variant.game, before, move, after), *_formula_values(variant, before, after)]
 
 
+def mistake(game: Game, before: Scene, intended: int) -> str:
+    """What is said before a move that `mistake_rate` put in place of the bot's own."""
+    meant = f"move {intended}" + next((f" ({name})" for name, moves in game.actions.items() if intended in moves), "")
+    if game.naming.move_words:
+        with python_errors(f"`move_words` of {game.name}"):
+            words = game.naming.move_words(before, intended)
+            meant = " ".join(filter(None, map(str, [words] if isinstance(words, str) else words))) or meant
+    return f"An injected mistake. The bot had chosen: {meant.rstrip('.')}."
+
+
 def _formula_values(variant: Variant, before: Scene | None, after: Scene) -> Iterator[str]:
     """What each formula comes to at the start, and again whenever that changes."""
     for name in filter(variant.formula, variant.given):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import json
+import math
 import pickle
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -15,15 +17,21 @@ import pandas as pd
 from simlab.cards.text import csv_text, printable
 from simlab.engine.diagnose import python_errors
 from simlab.engine.game import Scene
+from simlab.engine.program import Program
 from simlab.engine.state import Outcome
+from simlab.engine.stepper import Stepper
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.execution.parcel import dumps
 from simlab.inputs.commands import replay_command
 from simlab.inputs.options import Place
 from simlab.questions.replay import narration
+from simlab.questions.replay.chances import chance_words, method_words, win_chances
+from simlab.report.chance_line import chance_line
 from simlab.report.playthrough import Moment, Playthrough, cut_to_fit, pack_boards, svg_markup, text_markup
 from simlab.report.tables import paragraph
+
+_SECONDS_ALONE, _SECONDS_IN_A_REPORT = 60, 3
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class Step:
     lines: Sequence[str]
     scene: Scene
     """How things stand afterwards."""
+    is_mistake: bool = False
+    """Whether `mistake_rate` put this move in place of the bot's own."""
 
 
 class Replay:
@@ -47,10 +57,11 @@ class Replay:
         """The game's numbers, as the engine records them; None if it was cut short."""
         self.command = replay_command(variant, seed, index)
         self._by_hand: Sequence[int] = ()
+        self._program: Program | None = None
 
     def __getstate__(self) -> bytes:
         """For `pickle`, which alone can't take a user's game."""
-        return dumps(vars(self))
+        return dumps(vars(self) | {"_program": None})
 
     def __setstate__(self, state: bytes) -> None:
         vars(self).update(pickle.loads(state))
@@ -68,12 +79,25 @@ class Replay:
     def steps(self) -> pd.DataFrame:
         return pd.DataFrame(self._records()).astype({"seat": "Int64", "move": "Int64"})
 
+    @functools.cached_property
+    def win_chance(self) -> pd.DataFrame:
+        """After each `step`: its `value` (the expected score, in a game with one), `lo`, `hi`, its `change`, and
+        whether that is a `turning_point`. Where seats compete, it is the first seat's."""
+        return self._chances(range(len(self._steps)), math.inf)
+
+    def _chances(self, steps: Sequence[int], most_seconds: float) -> pd.DataFrame:
+        if self.row is None and not self._by_hand:
+            raise SimlabError("The game was cut short.")
+        stepper = Stepper(self._variant, self.seed, self.index, self._program or Program(self._variant.game))
+        moves = [step.move for step in self._steps if step.move is not None]
+        return win_chances(stepper, moves, list(steps), bool(self._by_hand), most_seconds)
+
     def report(self, path: Place) -> Path:
         """Write a page that steps through the game with the board drawn: to an .html file, or into a folder."""
         from simlab.report.page import page_path, write_replay
 
         target = page_path(path, "replay.html")
-        return write_replay(playthrough(self), target)
+        return write_replay(playthrough(self, _SECONDS_ALONE), target)
 
     def to_json(self) -> str:
         return json.dumps(self._records(), indent=1, ensure_ascii=False) + "\n"
@@ -95,6 +119,7 @@ class Replay:
                 "outcome": Outcome(step.scene.view.outcome).name.lower(),
             }
             | labels
+            | {"mistake": step.is_mistake}
             for number, step in enumerate(self._steps)
         ]
 
@@ -128,15 +153,21 @@ class Replay:
         return replay_frame(playthrough(self))
 
 
-def playthrough(replay: Replay) -> Playthrough:
-    """The game as a page holds it."""
-    steps = replay._steps
-    moments = cut_to_fit([Moment(number, int(step.scene.view.length), step.lines) for number, step in enumerate(steps)])
+def playthrough(replay: Replay, most_seconds: float = _SECONDS_IN_A_REPORT) -> Playthrough:
+    """The game as a page holds it. It goes without its win chance if that would take much over `most_seconds`."""
+    steps, variant = replay._steps, replay._variant
+    moments = cut_to_fit([Moment(n, int(s.scene.view.length), s.lines, s.is_mistake) for n, s in enumerate(steps)])
     boards = pack_boards([_markup(replay, steps[moment.number]) for moment in moments])
-    unit = replay._variant.game.length_unit
-    return Playthrough(
+    unit = variant.game.length_unit
+    game = Playthrough(
         replay.seed, replay.index, replay._heading(), unit, moments, replay._ending(), replay.command, boards
     )
+    try:
+        chances = replay._chances([moment.number for moment in moments], most_seconds)
+    except SimlabError as error:
+        return replace(game, no_chance=f"The {chance_words(variant)} is not drawn. {error}")
+    method = method_words(variant, int(chances["playouts"].iloc[0]))
+    return replace(game, chance=chance_line(chances, chance_words(variant), method, not variant.game.score))
 
 
 def _markup(replay: Replay, step: Step) -> str:

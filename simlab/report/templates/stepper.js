@@ -4,10 +4,11 @@ const STEP_MS = 900;
 
 function makeStepper(root) {
   const find = (selector) => root.querySelector(selector);
-  const { pieces, boards } = JSON.parse(find(":scope > script").textContent);
+  const { pieces, boards, readings } = JSON.parse(find(":scope > script").textContent);
   const [slider, log, board, status, spoken] = ["input", ".log", ".board", ".status", ".spoken"].map(find);
   const lines = [...log.querySelectorAll("li")];
   const button = (name) => find(`[data-go="${name}"]`);
+  const turns = [...root.querySelectorAll(".turns button")];
   const last = lines.length - 1;
   let now = 0;
   let timer = null;
@@ -24,10 +25,17 @@ function makeStepper(root) {
     now = Math.max(0, Math.min(last, step));
     const line = lines[now];
     line.setAttribute("aria-current", "step");
+    // The focus must not be lost with the old board.
+    if (board.contains(document.activeElement)) root.focus({ preventScroll: true });
     board.innerHTML = markup(boards[now]);
+    if (readings) {
+      find(".reading").textContent = `: ${readings[now]}`;
+      find(".cursor").style.left = `${(100 * now) / Math.max(1, last)}%`;
+    }
     slider.value = now;
     status.textContent = `Step ${line.value} of ${lines[last].value} \u00b7 ${root.dataset.unit}: ${line.dataset.length}`;
     slider.setAttribute("aria-valuetext", status.textContent);
+    log.style.minHeight = `${line.offsetHeight}px`;
     log.scrollTop = line.offsetTop - Math.max(0, log.clientHeight - line.offsetHeight) / 2;
     for (const name of ["first", "back"]) button(name).setAttribute("aria-disabled", now === 0);
     for (const name of ["next", "last"]) button(name).setAttribute("aria-disabled", now === last);
@@ -68,8 +76,20 @@ function makeStepper(root) {
   button("last").onclick = () => go(last);
   slider.oninput = () => go(slider.valueAsNumber);
   lines.forEach((line, step) => (line.onclick = () => go(step)));
-  find(".controls").hidden = false;
-  show(0);
+  for (const turn of turns) turn.onclick = () => go(Number(turn.value));
+  find(".plot")?.addEventListener("click", (event) => {
+    const box = event.currentTarget.getBoundingClientRect();
+    go(Math.round(((event.clientX - box.left) / box.width) * last));
+  });
+  for (const part of root.querySelectorAll(".controls, .turns, .cursor")) part.hidden = false;
+  show(lines.findIndex((line) => line.value === Number(root.dataset.start)));
+  addEventListener("resize", () => show(now));
+
+  // After the last one, the first again.
+  function nextTurn() {
+    const steps = turns.map((turn) => Number(turn.value));
+    return steps.find((step) => step > now) ?? steps[0];
+  }
 
   return {
     root,
@@ -77,7 +97,7 @@ function makeStepper(root) {
     readyForPrint: () => now === 0 && go(last),
     press(key, shift, focused) {
       const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      const step = way ? (shift ? leap(way) : now + way) : focused ? { Home: 0, End: last }[key] : undefined;
+      const step = way ? (shift ? leap(way) : now + way) : focused ? { Home: 0, End: last, t: nextTurn(), T: nextTurn() }[key] : undefined;
       if (step !== undefined) go(step);
       return step !== undefined;
     },
@@ -93,7 +113,9 @@ const steppers = [...document.querySelectorAll(".stepper")].map(makeStepper);
 
 // The keys go to the game that has the focus, or else to the one that is most in view.
 addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.(".scroll, pre")) return;
+  const box = event.target.closest?.(".scroll, pre");
+  const scrollsBoard = box?.scrollWidth > box?.clientWidth && event.key.startsWith("Arrow");
+  if (event.altKey || event.ctrlKey || event.metaKey || (box && (scrollsBoard || !box.closest(".board")))) return;
   const inView = steppers.filter((each) => pixelsInView(each) > 0).sort((a, b) => pixelsInView(b) - pixelsInView(a));
   const focused = inView.find(({ root }) => root.contains(event.target));
   if ((focused ?? inView[0])?.press(event.key, event.shiftKey, Boolean(focused))) event.preventDefault();
