@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from simlab.interactive.play import play
     from simlab.questions.audit import audit
     from simlab.questions.compare import compare
+    from simlab.questions.explain import explain
     from simlab.questions.fit import fit
     from simlab.questions.match import match
     from simlab.questions.replay import replay
@@ -31,6 +32,7 @@ _HOMES = {
     "check_cards": "interactive.cardsets",
     "compare": "questions.compare",
     "describe": "interactive.describe",
+    "explain": "questions.explain",
     "explore": "interactive.explore",
     "export_cards": "interactive.cardsets",
     "fit": "questions.fit",
@@ -49,6 +51,7 @@ __all__ = [
     "check_cards",
     "compare",
     "describe",
+    "explain",
     "explore",
     "export_cards",
     "fit",

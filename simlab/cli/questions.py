@@ -79,6 +79,24 @@ def audit(output_format: str, **asked: Any) -> None:
 
 @click.command()
 @options.game
+@options.games("Games to play, of which some are examined; with --precision, the cap.  [default: 40000]")
+@options.variant
+@options.precision
+@options.work
+def explain(output_format: str, **asked: Any) -> None:
+    """Why are games won and lost? Find turning points and traps.
+
+    It follows the win chance through many games, and says when they are settled, by which cards, rolls and choices,
+    how much is luck, and what each seat does.
+
+    \b
+    simlab explain GAME --out FOLDER
+    """
+    options.show(simlab.explain(**asked), output_format)
+
+
+@click.command()
+@options.game
 @click.argument("policies", nargs=-1, metavar="POLICY POLICY...")
 @options.games("Deals, each played in every seating; with --precision, the cap.  [default: 10000; cap 1e7]")
 @options.variant
@@ -119,4 +137,4 @@ def fit(output_format: str, **asked: Any) -> None:
     options.show(simlab.fit(**asked), output_format)
 
 
-COMMANDS: list[click.Command] = [compare, tune, audit, match, fit]
+COMMANDS: list[click.Command] = [compare, tune, audit, explain, match, fit]

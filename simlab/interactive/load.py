@@ -10,6 +10,7 @@ from simlab.errors import SimlabError
 from simlab.questions.audit import Audit
 from simlab.questions.common.result import Result, class_for
 from simlab.questions.compare import Comparison
+from simlab.questions.explain import Explanation
 from simlab.questions.fit import Fit
 from simlab.questions.match import Match
 from simlab.questions.sweep import Runs
@@ -17,7 +18,7 @@ from simlab.questions.tune import Tuning
 from simlab.storage import manifest as manifests
 from simlab.storage.files import checksum
 
-_RESULTS = (Runs, Comparison, Tuning, Audit, Match, Fit)
+_RESULTS = (Runs, Comparison, Tuning, Audit, Explanation, Match, Fit)
 
 
 def load(folder: str | os.PathLike[str], *, trust: bool = False) -> Result:

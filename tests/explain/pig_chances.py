@@ -1,5 +1,6 @@
 """Pig's win chance in every position, by value iteration. It shares no code with examples/pig.py or with simlab."""
 
+import itertools
 from functools import cache
 
 import numpy as np
@@ -25,3 +26,22 @@ def first_seats_chance(view, goal, hold_at):
         return float(view.winners == 1)
     chance = chances(goal, hold_at)[view.score[view.seat], view.score[1 - view.seat], view.at_stake]
     return float(1 - chance if view.seat else chance)
+
+
+def settled_share(goal, hold_at, games):
+    """The share of all decisions that come once the exact chance has left 2% to 98% for good, by plain simulation."""
+    exact, dice, settled, played = chances(goal, hold_at), np.random.default_rng(0), 0, 0
+    for _ in range(games):
+        scores, seat, stake, course = [0, 0], 0, 0, []
+        while max(scores) < goal:
+            course.append((seat, exact[scores[seat], scores[1 - seat], stake]))
+            if stake >= hold_at or scores[seat] + stake >= goal:
+                scores[seat] += stake
+            elif (face := int(dice.random() * 6) + 1) > 1:
+                stake += face
+                continue
+            seat, stake = 1 - seat, 0
+        winners = [chance if mover != seat else 1 - chance for mover, chance in course]
+        settled += len(list(itertools.takewhile(lambda chance: chance > 0.98, reversed(winners))))
+        played += len(course)
+    return settled / played

@@ -28,8 +28,9 @@ def _luck(before: Scene | None, after: Scene) -> Iterator[tuple[str, str]]:
     for event, _, paradox, *_ in after.events:
         if event == Event.ROUND and paradox != NONE and view.paradoxes.bit_count() > 1:
             yield "active_paradox", f"{after.deck.paradoxes[paradox].name} is the active Paradox"
-    for tile in members(view.known & ~before.view.known):
-        yield "reds", "A tile shows a needed red" if view.reds[tile] & view.demand else "A tile shows no needed red"
+    if len(seen := members(view.known & ~before.view.known)) == 1:
+        needed = view.reds[seen[0]] & view.demand
+        yield "reds", "A tile shows a needed red" if needed else "A tile shows no needed red"
 
 
 def _move(move: int) -> str:

@@ -1,0 +1,128 @@
+"""Puts a name to each stage of a step: by the game's hooks where it has them, and else by its streams and actions."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from simlab.engine.diagnose import python_errors
+from simlab.engine.forecast import FACE_DOWN
+from simlab.engine.game import Game, Scene
+from simlab.engine.records import data_of, fields_of, load_bytes
+from simlab.engine.stepper import Stepper
+from simlab.errors import SimlabError, nearest
+from simlab.execution.faults import FAULTS
+from simlab.questions.explain.sources import Sources
+from simlab.text.labels import Labels, plain
+from simlab.text.words import listed
+
+PLAY_SOURCE = "play"
+_MOST_NUMBERED_MOVES = 20
+_TRIES = 6
+
+
+class Name(NamedTuple):
+    kind: str
+    """`card`, `luck` (a roll, or any other draw), `choice`, or `effect` (all the cards that share one)."""
+    origin: str
+    """A card's table, a stream's name, or `play`."""
+    name: str
+
+
+MISTAKE = Name("choice", PLAY_SOURCE, "an injected mistake")
+THE_DEAL = Name("luck", "", "the deal")
+
+
+def source_words(game: Game, source: str) -> str:
+    return "the bots' own randomness" if source == PLAY_SOURCE else game.naming.streams.get(source, plain(source))
+
+
+class Namer:
+    def __init__(self, game: Game, sources: Sources) -> None:
+        self._game, self._sources = game, sources
+        self._actions = {move: name for name, moves in game.actions.items() for move in moves}
+        usual = [move for move, action in self._actions.items() if action in ("pass", "wait")]
+        self.idle = frozenset(usual if game.naming.idle is None else game.naming.idle)
+        self._moves: dict[int, Name] = {}
+
+    def move(self, move: int) -> Name:
+        if move not in self._moves:
+            game = self._game
+            with python_errors(f"`naming.move` of {game.name}"):
+                name = str(game.naming.move(move) or "") if game.naming.move else ""
+            if not name and move in self._actions:
+                name = Labels(game.labels).action(self._actions[move])
+            unnamed = f"move {move}" if game.moves <= _MOST_NUMBERED_MOVES else "other moves"
+            self._moves[move] = Name("choice", PLAY_SOURCE, name or unnamed)
+        return self._moves[move]
+
+    def characters(self, scene: Scene, seats: int) -> list[str]:
+        character = self._game.naming.character
+        with python_errors(f"`naming.character` of {self._game.name}"):
+            return [str(character(scene, seat)) for seat in range(seats)] if character else []
+
+    def happenings(self, before: Scene | None, after: Scene) -> list[tuple[str | None, Name]]:
+        """What the hooks say of a step, each with the field that it came from, if they say so."""
+        game, found = self._game, list[tuple[str | None, Name]]()
+        with python_errors(f"`cards_met` of {game.name}"):
+            for met in game.cards_met(before, after) if game.cards_met else ():
+                if met.passed is None and met.source != "":
+                    found.append((met.source, Name("card", met.table, met.title)))
+        with python_errors(f"`naming.luck` of {game.name}"):
+            luck = (
+                [(str(path), str(name)) for path, name in game.naming.luck(before, after)] if game.naming.luck else []
+            )
+        found += [(path, Name("luck", self._origin(path), name)) for path, name in luck]
+        for path, name in found:
+            if path is not None and (field := path.partition("/")[0]) not in fields_of(game.hidden):
+                guess = nearest(field, list(fields_of(game.hidden)))
+                hint = f"Did you mean '{guess}'?" if guess else f"Its fields are: {', '.join(fields_of(game.hidden))}."
+                raise SimlabError(
+                    f"{game.name} says that '{name.name}' came from '{path}', which is not in its hidden record. {hint}"
+                )
+        return found
+
+    def _origin(self, path: str) -> str:
+        field = path.partition("/")[0]
+        return next((deck for deck, fields in self._sources.decks.items() if field in fields), field)
+
+    def came_from(self, path: str, source: int) -> bool:
+        """Whether a hook's path stands for this source of a `Split`."""
+        if source == FACE_DOWN:
+            return not any(f"{stream.path}/".startswith(f"{path}/") for stream in self._sources.streams)
+        return f"{self._sources.streams[source].path}/".startswith(f"{path}/")
+
+    def roll(self, source: int, before: Any, after: Any) -> Iterator[Name]:
+        """From two hidden records, if the source is a die."""
+        if source != FACE_DOWN and (rolls := self._sources.rolled(self._sources.streams[source], before, after)):
+            stream = self._sources.streams[source].name
+            yield Name("luck", stream, f"{source_words(self._game, stream)} rolls {listed(list(map(str, rolls)))}")
+
+    def unnamed(self, source: str, is_up: bool, has_direction: bool) -> Name:
+        how = ("a lucky", "an unlucky") if has_direction else ("a raising", "a lowering")
+        return Name("luck", source, f"{how[not is_up]} draw from {source_words(self._game, source)}")
+
+    def decks_read(self, spare: Stepper, chosen: Any, move: int, after: Any) -> list[str]:
+        """Which of the face-down decks a step looked at: those which, dealt afresh, make it go otherwise."""
+        decks = self._sources.decks
+        read = [
+            deck for deck in decks if any(_differs(spare, chosen, move, after, decks[deck], n) for n in range(_TRIES))
+        ]
+        return read or list(decks)
+
+
+def _differs(spare: Stepper, chosen: Any, move: int, after: Any, fields: tuple[str, ...], key: int) -> bool:
+    load_bytes(spare.view, bytes(chosen.position.view))
+    load_bytes(spare.hidden, bytes(chosen.hidden))
+    load_bytes(spare.workspace.row, bytes(chosen.row))
+    mixed = copy.copy(spare.hidden)
+    try:
+        spare.reshuffle(key)
+        for field in fields:
+            data_of(mixed)[field] = data_of(spare.hidden)[field]
+        load_bytes(spare.hidden, bytes(mixed))
+        spare.step(move)
+    except FAULTS:  # the two records may not fit together, which shows as much
+        return True
+    return bytes(spare.view) != bytes(after.position.view)

@@ -1,0 +1,72 @@
+"""What an explanation goes by: the win, or any other figure of a game's row."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from simlab.engine.game import Game
+from simlab.engine.variant import Variant
+from simlab.questions.common.metrics import WIN_RATE, Metric, metrics_of
+
+
+class Stratum(IntEnum):
+    """Games are sampled by how they came out, so that a rare outcome is still seen often enough."""
+
+    WON = 0
+    LOST = 1
+    IMPOSSIBLE = 2
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A game counts as *won* if its figure reaches `mark`. So a score, too, has a win chance, comebacks and traps."""
+
+    metric: Metric
+    mark: int
+    by_seat: tuple[Metric, ...]
+    """Each seat's own figure, where seats compete."""
+    solvable: int | None
+    """The column that marks the deals that can be won."""
+
+    @property
+    def direction(self) -> int:
+        """-1 if a lower figure is a better one."""
+        return -1 if self.metric.better < 0 else 1
+
+    def values(self, rows: np.ndarray, seat: int | None = None) -> np.ndarray:
+        """The figure of each row; with `seat`, that seat's own. The columns are the last axis."""
+        metric = self.by_seat[seat] if self.by_seat and seat is not None else self.metric
+        return metric.of_rows(rows.reshape(-1, rows.shape[-1])).reshape(rows.shape[:-1])
+
+    def reached(self, values: np.ndarray) -> np.ndarray:
+        return values >= self.mark if self.direction > 0 else values <= self.mark
+
+    def won(self, rows: np.ndarray) -> np.ndarray:
+        return self.reached(self.values(rows))
+
+    def strata(self, rows: np.ndarray) -> np.ndarray:
+        impossible = False if self.solvable is None else rows[:, self.solvable] == 0
+        return np.where(self.won(rows), Stratum.WON, np.where(impossible, Stratum.IMPOSSIBLE, Stratum.LOST))
+
+
+def choose_objective(variant: Variant, metric: Metric, rows: np.ndarray) -> Objective:
+    """For a figure that is not a rate, the mark is what about half of these games reach."""
+    game, mark = variant.game, 1
+    if not metric.is_rate:
+        direction = -1 if metric.better < 0 else 1
+        figures, counts = np.unique(direction * metric.of_rows(rows), return_counts=True)
+        best_first, reaching = figures[::-1], counts[::-1].cumsum() / len(rows)
+        mark = direction * int(best_first[np.abs(reaching - 0.5).argmin()])
+    solvable = game.columns.index("solvable") if "solvable" in game.measures and metric == WIN_RATE else None
+    return Objective(metric, mark, _by_seat(game, variant.seats, metric), solvable)
+
+
+def _by_seat(game: Game, seats: int, metric: Metric) -> tuple[Metric, ...]:
+    pattern = {"win_rate": "seat_{}_win_rate", "mean_score": "mean_seat_{}_score"}.get(metric.name)
+    if game.cooperative or seats < 2 or not pattern:
+        return ()
+    known = {each.name: each for each in metrics_of(game, seats)}
+    return tuple(known[pattern.format(seat + 1)] for seat in range(seats))

@@ -1,0 +1,77 @@
+"""The answer to `explain`."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pandas as pd
+
+from simlab.questions.common.result import Result
+from simlab.questions.explain.sections import sections
+from simlab.questions.explain.wording import Wording, wording_of
+from simlab.report.tables import Section
+from simlab.report.wording import metric_of
+from simlab.storage.rows import frame_of
+from simlab.text.words import estimate_in
+
+if TYPE_CHECKING:
+    from simlab.report.canvas import Chart
+    from simlab.report.page import Example
+
+
+class Explanation(Result):
+    """`summary` has one row. The `tables` are `outcomes`, `course`, `turning_points`, `traps`, `luck`, `roles` and
+    `trials`, beside those of a run."""
+
+    _KINDS: ClassVar = {"explain": "An explanation"}
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game of the run, played again."""
+        return frame_of(list(self._played({0: int(self.summary["games"].iloc[0])}, self.manifest["seed"])))
+
+    @property
+    def _say(self) -> Wording:
+        return wording_of(self.manifest, int(self.summary["mark"].iloc[0]))
+
+    def _has_one_answer(self) -> bool:
+        return not self.summary["examined"].iloc[0]
+
+    def _sections(self) -> list[Section]:
+        return sections(self, self._say, self._shortfall())
+
+    def _charts(self) -> Iterator[Chart]:
+        from simlab.questions.explain.charts import charts
+
+        return charts(self, self._say)
+
+    def _shortfall(self) -> str:
+        value, low, _ = metric_of(self.manifest).columns
+        figure = estimate_in(self.summary.to_dict("records")[0], value, low.removesuffix("_lo"))
+        return self._stopped_short("The run") if figure.half_width > (self.manifest["precision"] or math.inf) else ""
+
+    def _examples(self) -> Iterator[Example]:
+        """Each opens at the step that it is shown for."""
+        from simlab.questions.replay import playthrough
+        from simlab.report.page import Example
+
+        shown = list(self._telling_games())
+        for title, why, row in shown:
+            game = playthrough(self.replay(int(row["index"])))
+            yield Example(title, f"{why} It opens at step {row['step']}.", replace(game, start=int(row["step"])))
+        if len(shown) < 2:
+            yield from super()._examples()
+
+    def _telling_games(self) -> Iterator[tuple[str, str, dict[Any, Any]]]:
+        chance = self._say.chance
+        for row in self.tables["traps"].query("is_trap").head(1).to_dict("records"):
+            yield f"The trap: {row['name']}", "This is the first of the examined games that it caught.", row
+        for row in self.tables["turning_points"].query("clear and kind != 'choice'").head(1).to_dict("records"):
+            yield f"A turning point: {row['name']}", "Of the examined games, it did the most in this one.", row
+        for row in self.tables["outcomes"].dropna(subset="index").to_dict("records"):
+            title, how = ("A comeback", "lowest") if row["outcome"] == "won" else ("A near miss", "highest")
+            yield title, f"Of the examined {self._say.outcome(row['outcome'])}, it had the {how} {chance}.", row

@@ -1,0 +1,45 @@
+"""Which of the things that lost games were put down to are traps, and which cards belong together."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from simlab.errors import fold
+from simlab.questions.explain.names import Name
+from simlab.questions.explain.plan import Plan
+from simlab.questions.explain.totals import Sample
+
+_DECISIVE = 0.1
+"""A trap catches at least this share of the games in which it comes up."""
+_FEWEST = 5
+
+
+class Trap(NamedTuple):
+    name: Name
+    cards: list[str]
+    is_trap: bool
+    """If not, it is only the last straw in some games that would mostly have been lost anyway."""
+
+
+def find_traps(sample: Sample, plan: Plan) -> list[Trap]:
+    """The commonest first. Cards that share an effect are one trap if each of them is one, and no card is in two."""
+    names = [Name(*key) for key in sample.keys("trap")]
+    blamed = [name for name in names if sample.seen(("trap", *name))]
+    blamed.sort(key=lambda name: (-sample.mean(("trap", *name)).value, name.kind == "effect"))
+    found: list[Trap] = []
+    taken: set[Name] = set()
+    for name in blamed:
+        members, catches = _members(name, names, plan), sample.rate_when(("trap", *name))
+        is_trap = catches.low >= _DECISIVE and sample.seen(("trap", *name)) >= _FEWEST
+        all_alike = all(sample.rate_when(("trap", *member)).high >= catches.value / 2 for member in members)
+        if taken.isdisjoint(members) and (name.kind != "effect" or (is_trap and all_alike)):
+            taken.update(members)
+            found.append(Trap(name, [member.name for member in members if member.kind == "card"], is_trap))
+    return found
+
+
+def _members(name: Name, names: list[Name], plan: Plan) -> list[Name]:
+    if name.kind != "effect":
+        return [name]
+    cards = (each for each in names if each.kind == "card" and each.origin == name.origin)
+    return [card for card in cards if name.name in plan.effects.get((card.origin, fold(card.name)), ())]
