@@ -63,9 +63,10 @@ def tune(output_format: str, **asked: Any) -> None:
 
 @click.command()
 @options.game
-@options.games("Games for each change; with --precision, the cap.  [default: about a minute's worth in all]")
+@options.single("--only", metavar="PART,...", help="Just these of: rulings, knobs, switches, cards, skill.")
+@options.games("Games for each change; with --precision, the cap.  [default: until its verdict is settled]")
 @options.variant
-@options.single("--precision", metavar="P", help="Play until each change in win rate is known to within P.")
+@options.single("--precision", metavar="P", help="Play until each change's effect is known to within P.")
 @options.single("--card-sets", metavar="N", help="Generated sets on which to check the findings.  [default: 16]")
 @options.work
 def audit(output_format: str, **asked: Any) -> None:
@@ -73,6 +74,7 @@ def audit(output_format: str, **asked: Any) -> None:
 
     \b
     simlab audit GAME --out FOLDER
+    simlab audit GAME --only cards
     """
     options.show(simlab.audit(**asked), output_format)
 

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import shlex
 
 import pytest
 
@@ -10,6 +11,7 @@ from simlab.questions.audit import budget
 from simlab.questions.audit.ladder import ladder_of
 from tests.conftest import CONNECT_FOUR, PIG
 from tests.questions import lottery
+from tests.questions import omens as omens_game
 from tests.questions.resuming import assert_resumes
 from tests.questions.saved import assert_survives
 
@@ -38,7 +40,7 @@ def test_planted_effects_are_found_and_ranked(planted):
         assert rows["diff_lo"][change] <= effect * PLAYED_OUT <= rows["diff_hi"][change]
     for change in ("burn=0", "burn=2", "sleeper=true", "without=spare", "without charms: Dust", "ceiling=2"):
         assert not rows["clear"][change]
-    assert "So reading is the gap in the rulebook to close first." in planted.findings[1]
+    assert planted.findings[0].startswith('Settle "reading" in the rulebook. With reading kind, the team wins 51% and')
 
 
 def test_a_change_that_cannot_be_played_is_listed_with_its_reason(planted):
@@ -71,7 +73,7 @@ def test_dead_and_dominant_actions_and_correlations(planted):
 
 def test_an_action_that_only_the_strongest_policy_uses_is_noted():
     findings = " ".join(audit(LOTTERY, policy=lottery.plain, games=1000, card_sets=0).findings)
-    assert "plain uses gamble and pray in under 1% of games. But careful does use gamble." in findings
+    assert "Used by plain bots in under 1% of games: gamble and pray. But careful does use gamble." in findings
 
 
 def test_the_ladder_has_impossible_deals_and_timeouts(planted):
@@ -96,12 +98,12 @@ def test_settings_that_do_nothing_find_nothing():
     results = [audit(game, games=1000, seed=seed) for seed in range(40)]
     assert all((result.summary["flipped"] > 300).sum() == 12 for result in results)
     assert sum(result.summary[["clear", "length_clear"]].any(axis=None) for result in results) <= 3
-    assert "no step clearly moves the win rate" in " ".join(results[0].findings)
+    assert "No step of a knob clearly moves the win rate" in " ".join(results[0].findings)
 
 
 def test_a_game_with_nothing_to_change_is_audited(tmp_path, cli):
     result = audit(CONNECT_FOUR, games=200, out=tmp_path)
-    assert result.summary.empty and result.findings[0].startswith("As the game stands")
+    assert result.summary.empty and "As the game stands" in " ".join(result.findings)
     assert_survives(result, cli)
 
 
@@ -124,14 +126,101 @@ def test_a_precision_is_reached_by_every_change():
 
 def test_the_default_size_follows_the_budget_and_the_policies_costs(monkeypatch):
     monkeypatch.setattr(budget, "BUDGET", 100_000)
-    slow = kit.Policy("slow", lottery.careful, cost=100)
+    slow = kit.Policy("slow", lottery.careful, cost=50)
     game = dataclasses.replace(lottery.GAME, policies=[*lottery.GAME.policies, slow])
     result = audit(game, card_sets=4)
-    skill, sets = result.tables["skill"].set_index("policy")["games"], result.tables["sets"]
-    work = result.summary["games"].sum() + skill["random"] + 2 * skill["careful"] + 100 * skill["slow"]
-    work += sets["games"].sum() + sets.drop_duplicates("cards")["games"].sum()
-    assert work == pytest.approx(100_000, rel=0.1)
+    skill, games = result.tables["skill"].set_index("policy")["games"], result.manifest["games"]
+    changes, checks = (result.summary["games"] > 0).sum(), (result.tables["sets"]["games"] > 0).sum()
+    assert games * (changes + 3 + 5 + checks / 8) == pytest.approx(100_000, rel=0.1)
     assert skill["slow"] == skill["careful"] / 10
+
+
+def test_a_change_stops_once_it_is_settled_unless_the_games_are_given(monkeypatch, tmp_path, cli):
+    monkeypatch.setattr(budget, "BUDGET", 300_000)
+    result = audit(LOTTERY, card_sets=3, out=tmp_path / "early")
+    games, full = result.summary.set_index("change")["games"], result.manifest["games"]
+    assert games["reading=kind"] == games["edge=0"] == full
+    assert games["ceiling=19"] == full // 8 and games["fine=1"] <= full / 2
+    assert_survives(result, cli)
+    longer = audit(LOTTERY, card_sets=3, games=full, out=tmp_path / "early")
+    assert set(longer.summary["games"]) == {0, full}
+    assert longer.to_json() == audit(LOTTERY, card_sets=3, games=full).to_json()
+    assert_resumes(
+        lambda out, threads: audit(LOTTERY, card_sets=3, out=out, threads=threads), tmp_path, monkeypatch, [0.9]
+    )
+
+
+def test_intervals_hold_together_though_changes_stop_early(monkeypatch):
+    """Each effect is known, and lies near a size at which a change is dropped. One audit in twenty may miss."""
+    monkeypatch.setattr(budget, "BUDGET", 30_000)
+
+    def prepare(rules, settings, deck):
+        rules.chance = 500 + sum(10 * place * settings[f"shuffle_{place}"] for place in range(1, 7))
+        rules.burn = settings["shuffle_5"] ** 2
+
+    game, misses, stopped = dataclasses.replace(lottery.null_game(), prepare=prepare), 0, 0
+    for seed in range(40):
+        rows = audit(game, only="knobs", seed=seed).summary.query("name != 'idle'")
+        truth = rows["name"].str[-1].astype(int) * rows["value"].astype(int) / 100
+        misses += not truth.between(rows["diff_lo"], rows["diff_hi"]).all()
+        stopped += (rows["games"] < rows["games"].max()).sum()
+    assert misses <= 3 and stopped > 80
+
+
+@pytest.fixture(scope="module")
+def omens():
+    return audit(omens_game.__file__, only="cards", games=12_000)
+
+
+def test_each_card_is_judged_against_its_blank(omens):
+    """One card of ten is drawn. `Mist` does nothing, and yet to take it out changes the odds of the rest."""
+    rows = omens.summary.set_index("value")
+    truth = {"Flood": 0.08, "Squall": 0.035, "Drizzle": 0.01, "Mist": 0, "Duel": 0.012}
+    for card, effect in truth.items():
+        assert rows["blank_diff_lo"][card] <= effect <= rows["blank_diff_hi"][card]
+    assert rows["verdict"][list(truth)].tolist() == ["strong", "fair", "weak", "dead", "weak"]
+    assert rows["clear"]["Mist"] and rows["blank_diff_hi"]["Mist"] == 0
+    assert set(rows["group"]) == {"card"} and all(card in repr(omens) for card in truth)
+    assert "Mist (omens) makes next to no difference" in " ".join(omens.findings)
+    assert set(audit(omens_game.__file__, only="cards", games=30).summary["verdict"]) == {"dead", "not known yet"}
+
+
+def test_meetings_and_tests_are_counted(omens):
+    rows = omens.summary.set_index("value")
+    assert rows["met_rate"][["Mist", "Flood", "Duel"]].tolist() == pytest.approx([0.5, 0.1, 0.2], abs=0.03)
+    assert rows["pass_lo"]["Duel"] < 0.25 < rows["pass_hi"]["Duel"] and rows["pass_rate"].count() == 1
+
+
+def test_what_a_bot_imagines_is_not_counted_as_met(omens):
+    searching = audit(omens_game.__file__, policy=omens_game.dreamer, only="cards", games=200).summary
+    assert searching["mean_met"].sum() == pytest.approx(1)
+
+
+def test_cards_that_share_an_effect_are_tried_together(omens, cli):
+    (row,) = omens.tables["shared_effects"].to_dict("records")
+    assert (row["value"], row["titles"], row["verdict"]) == ("rain", "Flood, Squall, Drizzle", "strong")
+    assert row["blank_diff_lo"] <= 0.125 <= row["blank_diff_hi"]
+    text, command = omens.findings[0].split(" Try: simlab ")
+    assert text.startswith('Look at the omens that say "rain"')
+    again = json.loads(cli(*shlex.split(command), "--format", "json", "--threads", 1).out)[0]
+    assert again["diff_lo"] <= 0.125 <= again["diff_hi"]
+
+
+def test_a_hook_that_names_no_card_is_refused():
+    game = dataclasses.replace(omens_game.GAME, cards_met=lambda before, after: [kit.Met("omens", "Fog")])
+    with pytest.raises(simlab.SimlabError, match="names 'Fog' in omens"):
+        audit(game, only="cards", games=5)
+
+
+def test_an_unfair_seat_is_a_finding():
+    assert audit(PIG, settings={"players": 4}, games=3000).findings[0].startswith("Seat 1 wins more often than")
+
+
+def test_it_goes_by_another_metric():
+    result = audit(PIG, metric="length", only="knobs", games=500)
+    rows = result.summary
+    assert rows["diff"].tolist() == rows["length_diff"].tolist() and rows["diff"].abs().is_monotonic_decreasing
+    assert "the average length in turns is" in result.findings[0] and result.plot()
 
 
 def test_it_survives_saving(tmp_path, cli):
@@ -157,11 +246,28 @@ def test_the_built_in_games_are_audited(game):
     assert set(result.summary["group"]) == {"ruling", "knob", "switch", "card"}
     assert result.summary.query("group == 'ruling'")["sets"].min() == 3
     assert " nan" not in repr(result)
+    cards = result.summary.query("group == 'card'")
+    assert (cards["verdict"] != "").all() and cards["blank_diff"].count() > len(cards) * 0.8
+    dealt = cards.groupby("name")["mean_met"].sum()
+    if game == "timestream":
+        assert dealt[["tiles", "ends", "apocalypses", "characters"]].tolist() == pytest.approx([30, 3, 2, 2])
+        assert dealt["paradoxes"] == pytest.approx(result.tables["baseline"]["mean_paradoxes_drawn"][0])
+        assert cards["tests"].sum() > 0
+    else:
+        assert dealt["tiles"] == pytest.approx(
+            12 + result.tables["baseline"].eval("mean_used_draw + mean_used_search")[0]
+        )
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(["--card-sets", "2"], "too few"), (["--card-sets", "x"], "must be a number"), (["-n", "0"], "number of games")],
+    [
+        (["--only", "card"], "Did you mean 'cards'"),
+        (["--only", "cards"], "has no cards"),
+        (["--card-sets", "2"], "too few"),
+        (["--card-sets", "x"], "must be a number"),
+        (["-n", "0"], "number of games"),
+    ],
 )
 def test_bad_input_is_refused_before_any_folder_is_made(cli, tmp_path, words, message):
     done = cli("audit", PIG, *words, "--out", tmp_path / "out")

@@ -146,7 +146,8 @@ def test_a_new_process_gives_the_same_png_without_pyplot(saved):
 
 def test_an_audit_draws_its_changes_in_points_and_hollows_the_unclear(saved):
     result = saved("audit")
-    rows = result.summary.head(20)
+    base = result.tables["baseline"]["win_rate"][0]
+    rows = result.summary.query(f"group != 'card' and (group != 'switch' or win_rate >= {0.05 * base})").head(20)
     _, solid, hollow = result.plot().axes[0].lines
     assert np.allclose(solid.get_xdata(), 100 * rows["diff"][rows["clear"]]) and len(solid.get_xdata())
     assert np.allclose(hollow.get_xdata(), 100 * rows["diff"][~rows["clear"]])

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import pandas as pd
 
 from simlab.engine.settings import read_whole
 from simlab.engine.variant import Variant
-from simlab.errors import SimlabError
+from simlab.errors import SimlabError, lookup
 from simlab.inputs import commands, values
 from simlab.inputs.options import GameChoice, Options, with_options
 from simlab.questions.audit import budget
-from simlab.questions.audit.changes import Change, changes_of
-from simlab.questions.audit.effects import METRICS, audit_z, effect_row, effects_frame
+from simlab.questions.audit.changes import PARTS, SHARED, Change, changes_of
+from simlab.questions.audit.effects import effects_frame, trial_columns
 from simlab.questions.audit.findings import findings
 from simlab.questions.audit.ladder import climb, ladder_of
+from simlab.questions.audit.meetings import meetings
 from simlab.questions.audit.result import Audit
 from simlab.questions.audit.sets import FEWEST_SETS, GeneratedSet, check_on_sets, generated_sets
-from simlab.questions.common.pairs import Pairing, paired_games
+from simlab.questions.audit.trials import Schedule, Trials
+from simlab.questions.common.metrics import main_metric, metric_entry, metric_words
+from simlab.questions.common.pairs import paired_games
 from simlab.questions.common.precision import read_size, size_options
 from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.stats.estimate import Estimate
 from simlab.storage.manifest import Question
-from simlab.text.findings import Finding
-from simlab.text.words import estimate_in
 
 DEFAULT_SETS = 16
 MOST_SETS = 1000
@@ -36,30 +37,50 @@ MOST_SETS = 1000
 def audit(
     game: GameChoice,
     *,
+    only: str | Sequence[str] | None = None,
     card_sets: int | str | None = None,
     **options: Unpack[Options],
 ) -> Audit:
-    """Try each other ruling, each knob a step each way, and the game without each action and card.
+    """Try each other ruling, each knob a step each way, each action off, and each card blank and taken out.
 
-    games: for each change. By default, as many as make the whole audit about a minute's work on two cores.
-    precision: play until every change in the win rate is known to within this.
+    only: some of `"rulings"`, `"knobs"`, `"switches"`, `"cards"` and `"skill"`, for those parts alone.
+    games: for each change. By default a change stops once its verdict is settled, and all takes about half a minute.
+    precision: play each change until its effect is known to within this.
     card_sets: with stand-in cards, on how many generated sets to check the findings (16; 0 for none).
     """
-    base = setup_of(game, options).variant()
+    base, parts = setup_of(game, options).variant(), _read_parts(only)
     seed, card_sets = values.read_seed(options.get("seed")), _read_sets(card_sets)
-    given = options.get("games"), options.get("precision")
-    size = None if given == (None, None) else read_size(*given)
-    changes, ladder, sets = changes_of(base), ladder_of(base), generated_sets(base, card_sets)
-    playable = {change: change.variant for change in changes if isinstance(change.variant, Variant)}
-    checks = len(sets) * (1 + sum(change.group != "card" for change in playable))
-    games, precision = size or (budget.default_games(base, len(playable), ladder, checks), None)
-    words = [*commands.choices(base), *size_options(games, seed, precision), "--card-sets", card_sets]
-    variants = list(dict.fromkeys([base, *ladder, *playable.values()]))
+    metric, given = main_metric([base], options.get("metric")), (options.get("games"), options.get("precision"))
+    size = None if given == (None, None) else read_size(*given, metric.is_rate)
+    changes, ladder = changes_of(base, parts), ladder_of(base) if "skill" in parts else [base]
+    if not changes and "skill" not in parts:
+        raise SimlabError(f"{base.game.name} has no {' or '.join(parts)} that an audit could try. Leave out --only.")
+    sets = generated_sets(base, card_sets)
+    playable = [change for change in changes if isinstance(change.variant, Variant)]
+    checks = len(sets) * (1 + sum(not change.titles for change in playable))
+    counted = sum(change.group != SHARED for change in playable)
+    games, precision = size or (budget.default_games(base, counted, ladder, checks), None)
+
+    asked: dict[str, Any] = {"card_sets": len(sets)} | metric_entry(metric)
+    words = [*commands.choices(base), *metric_words(metric, options.get("metric"))]
+    if parts != list(PARTS):
+        asked["only"], words = parts, [*words, "--only", ",".join(parts)]
+    words += [*(size_options(games, seed, precision) if size else ["--seed", str(seed)]), "--card-sets", str(card_sets)]
+    variants = list(dict.fromkeys([base, *ladder, *(c.variant for c in changes if isinstance(c.variant, Variant))]))
     command = commands.command("audit", base, *words)
-    question = Question("audit", variants, seed, command, (), games, precision, {"card_sets": len(sets)}, derived=True)
+    question = Question("audit", variants, seed, command, (), games, precision, asked, derived=True)
     with open_study(question, options, paired_games) as study:
-        tables = _play(study, changes, playable, ladder, sets)
-        return study.finish(Audit, tables, list(map(Finding, findings(base, tables))))
+        trials = Trials(study, changes, metric, Schedule(games) if size else Schedule.stopping_early(games))
+        tables = _play(study, trials, changes, ladder, sets, stops_early=not size)
+        return study.finish(Audit, tables, findings(study, trials, tables))
+
+
+def _read_parts(given: Any) -> list[str]:
+    names = given if isinstance(given, list | tuple) else values.split_list(str(given), "--only")
+    chosen = list(PARTS) if given is None else [lookup("part of an audit", str(name), PARTS) for name in names]
+    if not chosen:
+        raise SimlabError(f"`only` names no part of an audit. Give some of: {', '.join(PARTS)}.")
+    return [part for part in PARTS if part in chosen]
 
 
 def _read_sets(given: Any) -> int:
@@ -71,37 +92,40 @@ def _read_sets(given: Any) -> int:
 
 def _play(
     study: Study,
+    trials: Trials,
     changes: Sequence[Change],
-    playable: Mapping[Change, Variant],
     ladder: Sequence[Variant],
     sets: Sequence[GeneratedSet],
+    stops_early: bool,
 ) -> dict[str, pd.DataFrame]:
-    question, progress, z = study.question, study.scheduler.progress, audit_z(len(playable))
-    base, cap = question.variants[0], question.games or 0
+    variants, progress, metric = study.question.variants, study.scheduler.progress, trials.metric
+    trials.play()
+    base, games = variants[0], trials.base.games
 
-    progress.stage = f"Trying {len(playable)} changes"
-    pairing = Pairing(study, base, list(playable.values()), question.seed, METRICS)
-    progress.expected = 0 if question.precision else (1 + len(playable)) * (cap - pairing.base.games)
-    games = pairing.play(cap, question.precision, z).base.games
-    figures = {change: effect_row(pair, z) for change, pair in zip(playable, pairing.pairs, strict=True)}
+    progress.stage = "Counting the cards"
+    figures: dict[Change, dict[str, Any]] = {change: {} for change in changes} | meetings(study, changes, games)
+    for trial in trials.all:
+        figures[trial.change] |= trial_columns(trials, trial)
 
-    progress.stage, progress.expected = "Climbing the ladder", 0
-    habits = climb(study, ladder, [budget.rung_games(games, rung, base) for rung in ladder])
+    progress.stage = "Climbing the ladder"
+    habits = climb(study, ladder, [budget.rung_games(games, rung, base) for rung in ladder], metric)
 
     progress.stage = f"Checking on {len(sets)} generated sets"
-    by_set, verdicts = check_on_sets(study, sets, _worth_checking(figures), budget.set_games(games))
+    by_set, across = check_on_sets(study, sets, _worth_checking(trials), metric, budget.set_games(games), stops_early)
+    figures = {change: columns | across.get(change, {}) for change, columns in figures.items()}
     return {
-        "summary": effects_frame(question.variants, changes, {c: f | verdicts.get(c, {}) for c, f in figures.items()}),
-        "baseline": summary_frame([base], (), [pairing.base]),
+        "summary": effects_frame(variants, [change for change in changes if change.group != SHARED], figures),
+        "shared_effects": effects_frame(variants, [change for change in changes if change.group == SHARED], figures),
+        "baseline": summary_frame([base], (), [trials.base], metric),
         **habits,
         "sets": by_set,
-        **detail_frames([base], [pairing.base]),
+        **detail_frames([base], [trials.base]),
     }
 
 
-def _worth_checking(figures: Mapping[Change, Mapping[str, Any]]) -> dict[Change, Estimate]:
+def _worth_checking(trials: Trials) -> dict[Change, Estimate]:
     """Every setting, since one that does nothing here may matter on other cards; and the cards that matter most."""
-    effects = {change: estimate_in(row, "diff") for change, row in figures.items()}
+    effects = {trial.change: trials.effect(trial) for trial in trials.all if not trial.is_blank}
     cards = [change for change, effect in effects.items() if change.group == "card" and effect.sign]
     cards = sorted(cards, key=lambda change: -abs(effects[change].value))[: budget.CARDS_CHECKED]
-    return {change: effect for change, effect in effects.items() if change.group != "card" or change in cards}
+    return {change: effect for change, effect in effects.items() if not change.titles or change in cards}

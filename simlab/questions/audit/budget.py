@@ -9,18 +9,18 @@ from simlab.questions.common.pairs import cost_of
 from simlab.text.words import two_figures
 
 BUDGET = 2_800_000
-"""In games of the default policy. The built-in games play this many in about a minute on two cores."""
+"""In games of the default policy: what an audit would play if no change stopped early, and no card had a blank."""
 CARDS_CHECKED = 10
 """The most findings about single cards that are tried on generated sets."""
 _FEWEST, _MOST = 200, 100_000
 _SET_SHARE = 8
 """Each generated set gets an eighth of the games."""
-_RUNG_SHARE = 10
+_RUNG_SHARE = 5
 """A costly policy gets the work of this many changes at most."""
 
 
 def default_games(base: Variant, changes: int, ladder: Sequence[Variant], set_checks: int) -> int:
-    """For each change, such that the whole audit fits the budget."""
+    """The most for each change, such that the whole audit fits the budget."""
     rungs = sum(min(_RUNG_SHARE, _relative_cost(rung, base)) for rung in ladder)
     shares = 1 + changes + rungs + set_checks / _SET_SHARE
     return two_figures(int(min(_MOST, max(_FEWEST, BUDGET / (shares * max(cost_of(base), 1e-3))))))

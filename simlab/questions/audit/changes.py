@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from simlab.cards.edits import cards_in, removed
-from simlab.cards.model import CardSet, Row
+from simlab.cards.edits import blanked, cards_in, removed, shared_effects
+from simlab.cards.model import CardSet, Row, TableSpec
+from simlab.cards.settings import card_setting
 from simlab.engine.settings import Switches
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError
 from simlab.text.words import show
 
+PARTS = {"rulings": "ruling", "knobs": "knob", "switches": "switch", "cards": "card", "skill": ""}
+"""What `only` can name, each with its group of changes."""
 _GROUPS = {"ruling": "ruling", "knob": "knob", "switches": "switch"}
+SHARED = "shared effect"
+_MOST_SHARING = 0.5
+"""An effect that more of a table's cards have is what that deck is made of, and is not tried."""
 
 
 @dataclass(frozen=True, eq=False)
 class Change:
     group: str
-    """`ruling`, `knob`, `switch` or `card`."""
+    """`ruling`, `knob`, `switch`, `card`, or `SHARED` for several cards together."""
     name: str
     """The setting, or the card's table."""
     value: str
@@ -27,28 +33,33 @@ class Change:
     """The game with this change, or why it can't be played."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     removed: tuple[Row, ...] = ()
+    titles: tuple[str, ...] = ()
+    blank: Variant | None = None
+    """The game with those cards blank, if the game says what that is."""
 
     @property
     def label(self) -> str:
-        return f"without {self.name}: {self.value}" if self.group == "card" else f"{self.name}={self.value}"
+        return f"without {self.name}: {self.value}" if self.titles else f"{self.name}={self.value}"
 
 
 def changed(base: Variant, settings: Mapping[str, Any], cards: CardSet | None) -> Variant | str:
-    """The base with other settings and cards, or why that can't be played."""
+    """The base with other settings and cards, or why that can't be played. Edits to its own cards stay with those."""
+    given = {name: value for name, value in base.given.items() if cards is base.cards or not card_setting(name)}
     try:
-        return make_variant(base.game, {**base.given, **settings}, base.policies, cards)
+        return make_variant(base.game, {**given, **settings}, base.policies, cards)
     except SimlabError as error:
         return str(error)
 
 
-def changes_of(base: Variant) -> list[Change]:
-    return [*_of_settings(base), *_of_cards(base)]
+def changes_of(base: Variant, parts: Collection[str]) -> list[Change]:
+    groups = [PARTS[part] for part in parts]
+    return [*_of_settings(base, groups), *(_of_cards(base) if "card" in groups else ())]
 
 
-def _of_settings(base: Variant) -> Iterator[Change]:
+def _of_settings(base: Variant, groups: Collection[str]) -> Iterator[Change]:
     """Numbers that only change how the bots play are no part of the game, and are left alone."""
     for name, setting in base.game.declared.items():
-        for value in base.neighbours(name) if setting.kind in _GROUPS else ():
+        for value in base.neighbours(name) if _GROUPS.get(setting.kind) in groups else ():
             variant = changed(base, {name: value}, base.cards)
             shown = setting.split(value, base.deck)[-1] if isinstance(setting, Switches) else show(value)
             yield Change(_GROUPS[setting.kind], name, shown, variant, {name: value})
@@ -57,11 +68,24 @@ def _of_settings(base: Variant) -> Iterator[Change]:
 def _of_cards(base: Variant) -> Iterator[Change]:
     if not (base.game.cards and base.cards):
         return
-    for table in (table for table in base.game.cards.tables if table.removable):
-        for title, rows in cards_in(table, base.cards).items():
-            try:
-                rest = removed(base.game.cards, base.cards, table.name, [title])
-            except SimlabError as error:
-                yield Change("card", table.name, title, str(error))
-            else:
-                yield Change("card", table.name, title, changed(base, {}, rest), removed=tuple(rows))
+    tables = {table.name: table for table in base.game.cards.tables if table.removable}
+    cards = {name: cards_in(table, base.cards) for name, table in tables.items()}
+    for name, table in tables.items():
+        yield from (_of_titles(base, "card", table, title, [title], rows) for title, rows in cards[name].items())
+    for name, effect, titles in shared_effects(base.game.cards, base.cards):
+        if len(titles) <= max(3, _MOST_SHARING * len(cards[name])):
+            yield _of_titles(base, SHARED, tables[name], effect, titles, [r for t in titles for r in cards[name][t]])
+
+
+def _of_titles(
+    base: Variant, group: str, table: TableSpec, value: str, titles: Sequence[str], rows: Sequence[Row]
+) -> Change:
+    def edited(edit: Callable[..., CardSet]) -> Variant | str:
+        try:
+            return changed(base, {}, edit(base.game.cards, base.cards, table.name, titles))
+        except SimlabError as error:
+            return str(error)
+
+    blank = edited(blanked)
+    playable = blank if isinstance(blank, Variant) else None
+    return Change(group, table.name, value, edited(removed), {}, tuple(rows), tuple(titles), playable)

@@ -63,7 +63,7 @@ def _reduce(span: Span, rows: np.ndarray) -> list[Any]:
     return [tally.to_json(), some.sum(axis=0).tolist(), some[WIN_RATE.of_rows(rows) == 1].sum(axis=0).tolist()]
 
 
-def climb(study: Study, ladder: Sequence[Variant], games: Sequence[int]) -> dict[str, pd.DataFrame]:
+def climb(study: Study, ladder: Sequence[Variant], games: Sequence[int], metric: Metric) -> dict[str, pd.DataFrame]:
     """The tables `skill` and `actions`."""
     rungs, variants = [_Rung(variant) for variant in ladder], study.question.variants
     spans = [Span(rung.variant, study.question.seed, 0, stop, rung) for rung, stop in zip(rungs, games, strict=True)]
@@ -71,7 +71,9 @@ def climb(study: Study, ladder: Sequence[Variant], games: Sequence[int]) -> dict
         rung.tally += Tally.from_json(tally)
         rung.with_some.update(dict(enumerate(with_some)))
         rung.won_with_some.update(dict(enumerate(won_with_some)))
-    skill = [_skill(r) | {"audited": r.variant is variants[0], "variant": variants.index(r.variant)} for r in rungs]
+    skill = [
+        _skill(r, metric) | {"audited": r.variant is variants[0], "variant": variants.index(r.variant)} for r in rungs
+    ]
     actions = [row | {"audited": rung.variant is variants[0]} for rung in rungs for row in _actions(rung)]
     return {
         "skill": pd.DataFrame(skill),
@@ -83,7 +85,7 @@ def _rate(hits: int, games: int) -> Estimate:
     return Estimate(hits / games, *map(float, rate_interval(hits, games))) if games else _UNKNOWN
 
 
-def _skill(rung: _Rung) -> dict[str, Any]:
+def _skill(rung: _Rung, metric: Metric) -> dict[str, Any]:
     variant, tally = rung.variant, rung.tally
     impossible = of_solvable = _UNKNOWN
     if "solvable" in variant.game.measures:
@@ -99,6 +101,7 @@ def _skill(rung: _Rung) -> dict[str, Any]:
         **spread_out("timeout_rate", TIMEOUT_RATE.estimate(tally), "timeout"),
         **spread_out("impossible_rate", impossible, "impossible"),
         **spread_out("solvable_win_rate", of_solvable, "solvable_win"),
+        **({} if metric == WIN_RATE else spread_out("metric_value", metric.estimate(tally), "metric")),
     }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -128,8 +128,10 @@ class Pairing:
         if saved := study.journal.get(self._key):
             self.base = Tally.from_json(saved["a"])
             self.pairs = [
-                Pair(pair.identical, self.base, Tally.from_json(b), *rest)
-                for pair, (b, *rest) in zip(self.pairs, saved["others"], strict=True)
+                Pair(
+                    pair.identical, Tally.from_json(a[0]) if a else self.base, Tally.from_json(b), changed, squares, won
+                )
+                for pair, (b, changed, squares, won, *a) in zip(self.pairs, saved["others"], strict=True)
             ]
         for pair, other in zip(self.pairs, others, strict=True):
             if other.game is not base.game:
@@ -138,36 +140,52 @@ class Pairing:
     def play(self, games: int, precision: float | None = None, z: float = Z95) -> Pairing:
         """Play up to `games`, or until every change in the main metric is known to within `precision`."""
         if not precision:
-            self._play_to(games)
+            self.play_to(games)
             return self
-        self._play_to(next_look(self.base.games, games))
+        self.play_to(next_look(self.base.games, games))
         while self.base.games < games and self.widest(z) > precision:
-            self._play_to(next_look(self.base.games + 1, games))
+            self.play_to(next_look(self.base.games + 1, games))
         return self
 
     def widest(self, z: float = Z95) -> float:
         return max((float(pair.difference(self._metrics[0], z).half_width) for pair in self.pairs), default=0.0)
 
-    def _play_to(self, games: int) -> None:
-        for span, rows in self._study.scheduler.play(self._spans(self.base.games, games)):
-            tally = tally_rows(rows, span.start, span.variant)
-            if span.tag == 0:
-                base_rows = rows
-                self.base += tally
+    def play_to(self, games: int, numbers: Iterable[int] | None = None) -> None:
+        """Take the base to this many games, and with it the pairs that have these numbers: by default, all."""
+        numbers = range(len(self.pairs)) if numbers is None else numbers
+        reached = {number: self.pairs[number].a.games for number in numbers}
+        for span, rows in self._study.scheduler.play(self._spans(reached, games)):
+            tally, (number, ends_block) = tally_rows(rows, span.start, span.variant), span.tag
+            if number is None:
+                base_rows, base_tally = rows, tally
+                if span.start == self.base.games:
+                    self.base += tally
             else:
-                pair = self.pairs[span.tag - 1]
-                pair.a, pair.b = self.base, pair.b + tally
+                pair = self.pairs[number]
+                pair.a, pair.b = self.base if span.stop == self.base.games else pair.a + base_tally, pair.b + tally
                 pair.add(self._metrics, base_rows, rows, span.start)
-            if span.tag == len(self.pairs):
-                others = [[p.b.to_json(), p.changed, p.squares, p.won_only] for p in self.pairs]
-                self._study.journal.put(self._key, {"a": self.base.to_json(), "others": others})
+            if ends_block:
+                self._save()
 
-    def _spans(self, start: int, games: int) -> Iterator[Span]:
+    def _save(self) -> None:
+        """A pair that stopped before the base did has its own part of the base's games."""
+        others = [
+            [p.b.to_json(), p.changed, p.squares, p.won_only, *([p.a.to_json()] if p.a.games < self.base.games else [])]
+            for p in self.pairs
+        ]
+        self._study.journal.put(self._key, {"a": self.base.to_json(), "others": others})
+
+    def _spans(self, reached: Mapping[int, int], games: int) -> Iterator[Span]:
         """Blocks grow with the games played, so that a kill loses little of a slow study or of a fast one."""
         smallest = max(1, int(_SMALLEST_BLOCK / max(1.0, *map(cost_of, self._variants))))
+        edges = {self.base.games, *reached.values()}
+        start = min(edges)
         while start < games:
-            stop = min(games, start + min(_LARGEST_BLOCK, max(smallest, start // 4)))
-            yield from (Span(variant, self._seed, start, stop, n) for n, variant in enumerate(self._variants))
+            stop = start + min(_LARGEST_BLOCK, max(smallest, start // 4))
+            stop = min(games, stop, *(edge for edge in edges if edge > start))
+            numbers = [number for number, count in reached.items() if count <= start]
+            yield Span(self._variants[0], self._seed, start, stop, (None, not numbers))
+            yield from (Span(self._variants[1 + n], self._seed, start, stop, (n, n == numbers[-1])) for n in numbers)
             start = stop
 
 

@@ -140,17 +140,18 @@ class Findings:
         elif outcome.tried_others:
             advice, command = "The other knobs were tried too.", ""
         else:
-            advice, command = self._next_step(everyone, target, nearest, side, is_one)
+            advice, command = self._next_step(everyone, target, nearest, side)
         return Finding(f"{text} {advice}", self._detail(final, nearest, *across), command)
 
-    def _next_step(
-        self, everyone: Standing, target: Target, nearest: Candidate, side: int, is_one: bool
-    ) -> tuple[str, str]:
+    def _next_step(self, everyone: Standing, target: Target, nearest: Candidate, side: int) -> tuple[str, str]:
         """What to do about a missed target, and the command that does it."""
         with_others = self._again([*(word for word in self._asked if word != "--no-other-knobs"), "--other-knobs"])
-        if (side * target.gaps(everyone.figures[target]).value <= target.slack).any():
-            why = "The steps are too coarse" if is_one else "The targets pull against each other: loosen one, or"
-            return f"{why}{', so' if is_one else ''} let another knob help.", with_others
+        gets_there = side * target.gaps(everyone.figures[target]).value <= target.slack
+        others = [everyone.met(each) for each in everyone.targets if each != target and not each.direction]
+        if np.all([gets_there, *others], axis=0).any():
+            return "The steps are too coarse: allow a wider --tolerance, or let another knob help.", with_others
+        if gets_there.any():
+            return "The targets pull against each other: loosen one, or let another knob help.", with_others
         ends = list(range_ends(everyone, target, nearest, self._search.variants, self._knobs))
         if wider := next((end for end in ends if end.further), None):
             asked = [f"{wider.name}={wider.further}" if w.startswith(f"{wider.name}=") else w for w in self._asked]
