@@ -44,12 +44,11 @@ class CardEdit:
                     was, now = (f'"{text}"' if text else "nothing" for text in (was, now))
                 yield f"{plain(column.name)} from {was} to {now}"
 
-    def made_in(self, rows: Sequence[Row], undo: bool = False) -> list[Row]:
-        """The first set's table with this edit alone, or the second's without it. The card keeps its place."""
-        out, into = (self.new, self.old) if undo else (self.old, self.new)
-        waiting, edited = list(into), []
+    def made_in(self, rows: Sequence[Row]) -> list[Row]:
+        """The first set's table with this edit. The card keeps its place."""
+        waiting, edited = list(self.new), []
         for row in rows:
-            if not any(row is each for each in out):
+            if not any(row is each for each in self.old):
                 edited.append(row)
             elif waiting:
                 edited.append(waiting.pop(0))

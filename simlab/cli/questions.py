@@ -14,7 +14,7 @@ from simlab.cli import options
 @options.pairs("--b", "b", "NAME=VALUE", "The same, for the second variant.")
 @options.games("Games for each variant; with --precision, the cap.  [default: 10000; cap 1e7]")
 @options.variant
-@options.single("--precision", metavar="P", help="Play until the difference in win rate is known to within P.")
+@options.single("--precision", metavar="P", help="Play until the difference is known to within P.")
 @options.work
 def compare(output_format: str, **asked: Any) -> None:
     """Did my change help? Play two variants on the same deals.

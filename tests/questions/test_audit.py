@@ -213,7 +213,7 @@ def test_a_hook_that_names_no_card_is_refused():
 
 
 def test_an_unfair_seat_is_a_finding():
-    assert audit(PIG, settings={"players": 4}, games=3000).findings[0].startswith("Seat 1 wins more often than")
+    assert audit(PIG, settings={"goal": 30}, games=3000).findings[0].startswith("Seat 1 wins more often than")
 
 
 def test_it_goes_by_another_metric():

@@ -60,7 +60,7 @@ def test_pairing_is_sharper_than_two_runs():
 
 
 def test_the_verdict_says_which_way():
-    assert compare(PIG, b={"goal": 20}).verdict.startswith("Going from goal=100 to goal=20 raises the first seat's win")
+    assert compare(PIG, b={"goal": 20}).verdict.startswith("Going from goal 100 to goal 20 raises the first seat's win")
     verdict = compare(PIG, a={"goal": 20}).verdict
     assert "lowers" in verdict and "makes games longer" in verdict
 
@@ -70,6 +70,66 @@ def test_policies_and_cards_are_named():
     assert set(result.summary["policy"]) == {"random vs careful"}
     assert set(result.summary["cards"]) == {"standin vs random:3 (stand-in)"}
     assert "Stand-in" in repr(result)
+
+
+def test_each_edit_has_its_own_effect_and_the_rest_is_interplay(tmp_path, cli):
+    """`sleeper` adds 15 points, but only beside the card Moon. A point of a card's luck is a point of the win rate."""
+    (tmp_path / "cards").mkdir()
+    (tmp_path / "cards" / "charms.csv").write_text("name,luck\nAnchor,0\nMoon,2\nsun,4\nAsh,0\n")
+    b = {"cards": tmp_path / "cards", "sleeper": True, "edge": 3, "without": "lift+spare"}
+    result = compare(LOTTERY, b=b, games=8000, out=tmp_path / "run")
+    edits = result.tables["edits"].set_index("edit")
+    truth = {
+        "without lift": -0.15,
+        "edge from 1 to 3": 0.1,
+        "sun (charms): luck from 10 to 4": -0.06,
+        "Moon (charms): added": 0.02,
+        "sleeper on in place of sleeper off": 0,
+        "without spare": 0,
+        "Ash (charms): renamed from Dust": 0,
+        "their interplay": 0.15,
+    }
+    assert list(edits.index) == list(truth)
+    assert ((edits["diff_lo"] <= list(truth.values())) & (edits["diff_hi"] >= list(truth.values()))).all()
+    assert edits["diff"].sum() == pytest.approx(result.summary["diff"][0])
+    assert "The edits act on each other" in " ".join(result.findings) and "renamed from Dust" in repr(result)
+    assert_survives(result, cli)
+
+
+def test_the_interval_of_the_interplay_covers_it():
+    """Neither setting changes the odds, and each changes every roll."""
+    game, b = lottery.null_game(), {"shuffle_1": 1, "shuffle_2": 1}
+    rows = [compare(game, b=b, games=200, seed=seed).tables["edits"].iloc[-1] for seed in range(60)]
+    assert sum(row["clear"] for row in rows) <= 3
+    assert np.mean([row["diff_hi"] - row["diff_lo"] for row in rows]) < 7 * np.std([row["diff"] for row in rows])
+
+
+def test_an_edit_that_cannot_be_played_alone_is_said_to_be():
+    result = compare(LOTTERY, {"ceiling": 1}, {"ceiling": 5, "edge": 4}, games=300)
+    assert "over the ceiling" in result.tables["edits"].set_index("name")["problem"]["edge"]
+    assert "can't be played alone" in " ".join(result.findings)
+
+
+def test_one_edit_takes_no_more_games(monkeypatch):
+    counting = Counting(monkeypatch)
+    result = compare("heist", b={"copies:Tee": 2}, games=50)
+    assert result.tables["edits"]["edit"].tolist() == ["Tee (tiles): copies from 8 to 2"] and counting.played == 100
+    assert result.verdict.startswith("Going from 8 copies of Tee to 2 copies of Tee")
+
+
+def test_it_goes_by_another_metric():
+    result = compare(PIG, b={"goal": 50, "hold_at": 10}, metric="length", precision=0.2)
+    assert result.summary["metric"].tolist() == ["mean_length", "win_rate"]
+    assert "lowers the average length in turns" in result.verdict and result.plot()
+    assert result.tables["edits"]["diff"].sum() == pytest.approx(result.summary["diff"][0])
+
+
+def test_a_groups_models_give_a_range(tmp_path):
+    models = "".join(f'[[groups.g.models]]\npolicy = "{name}"\n' for name in ("random", "careful"))
+    (tmp_path / "groups.toml").write_text(f"format = 1\n{models}")
+    result = compare(LOTTERY, b={"edge": 3}, policy=f"{tmp_path}/groups.toml:g", games=4000)
+    assert result.summary["model_lo"][0] < 0.1 < result.summary["model_hi"][0]
+    assert "models agree on which way" in result.findings[1]
 
 
 def test_the_flipped_games_flip_when_replayed(cli):

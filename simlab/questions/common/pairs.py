@@ -116,17 +116,28 @@ class Pairing:
     """Some variants, each against one base. It goes on from whatever the study's journal holds of them.
 
     The first of the metrics is the main one: precision and the games that flipped go by it.
+
+    splits_first: whether the first of `others` has all the changes of the rest, so that `interplay` is wanted.
     """
 
     def __init__(
-        self, study: Study, base: Variant, others: Sequence[Variant], seed: int, metrics: Sequence[Metric]
+        self,
+        study: Study,
+        base: Variant,
+        others: Sequence[Variant],
+        seed: int,
+        metrics: Sequence[Metric],
+        splits_first: bool = False,
     ) -> None:
         self._study, self._variants, self._seed, self._metrics = study, [base, *others], seed, metrics
         self._key = journal_key(_KEY, seed, self._variants)
+        self._left = [0, 0] if splits_first else []
+        """Of each game's interplay: the sum of the squares, and the games in which there was any."""
+        self._key += "-split" if splits_first else ""
         self.base = Tally()
         self.pairs = [Pair(play_alike(base, other)) for other in others]
         if saved := study.journal.get(self._key):
-            self.base = Tally.from_json(saved["a"])
+            self.base, self._left = Tally.from_json(saved["a"]), saved.get("left", [])
             self.pairs = [
                 Pair(
                     pair.identical, Tally.from_json(a[0]) if a else self.base, Tally.from_json(b), changed, squares, won
@@ -147,6 +158,15 @@ class Pairing:
             self.play_to(next_look(self.base.games + 1, games))
         return self
 
+    def interplay(self, z: float = Z95) -> Estimate:
+        """The first pair's change in the main metric, less the sum of the others' changes."""
+        metric, games = self._metrics[0], self.base.games
+        whole, *parts = (pair.in_b(metric).total(pair.b) - metric.total(pair.a) for pair in self.pairs)
+        squares, changed = self._left
+        usual = 1.0 if metric.is_rate else max(1.0, 2 * self.base.variance(metric.column))
+        total = whole - sum(parts)
+        return Estimate(total / games, *paired_mean_interval(total, squares, changed, games, usual, z))
+
     def widest(self, z: float = Z95) -> float:
         return max((float(pair.difference(self._metrics[0], z).half_width) for pair in self.pairs), default=0.0)
 
@@ -154,6 +174,7 @@ class Pairing:
         """Take the base to this many games, and with it the pairs that have these numbers: by default, all."""
         numbers = range(len(self.pairs)) if numbers is None else numbers
         reached = {number: self.pairs[number].a.games for number in numbers}
+        left = np.zeros(1, np.int64)
         for span, rows in self._study.scheduler.play(self._spans(reached, games)):
             tally, (number, ends_block) = tally_rows(rows, span.start, span.variant), span.tag
             if number is None:
@@ -164,6 +185,11 @@ class Pairing:
                 pair = self.pairs[number]
                 pair.a, pair.b = self.base if span.stop == self.base.games else pair.a + base_tally, pair.b + tally
                 pair.add(self._metrics, base_rows, rows, span.start)
+                if self._left:
+                    gain = pair.in_b(self._metrics[0]).of_rows(rows) - self._metrics[0].of_rows(base_rows)
+                    left = gain if number == 0 else left - gain
+            if ends_block and self._left:
+                self._left = [self._left[0] + _sum_of_squares(left), self._left[1] + int(np.count_nonzero(left))]
             if ends_block:
                 self._save()
 
@@ -173,7 +199,8 @@ class Pairing:
             [p.b.to_json(), p.changed, p.squares, p.won_only, *([p.a.to_json()] if p.a.games < self.base.games else [])]
             for p in self.pairs
         ]
-        self._study.journal.put(self._key, {"a": self.base.to_json(), "others": others})
+        left = {"left": self._left} if self._left else {}
+        self._study.journal.put(self._key, {"a": self.base.to_json(), "others": others} | left)
 
     def _spans(self, reached: Mapping[int, int], games: int) -> Iterator[Span]:
         """Blocks grow with the games played, so that a kill loses little of a slow study or of a fast one."""

@@ -11,15 +11,26 @@ from simlab.engine.variant import Variant
 from simlab.inputs import commands, values
 from simlab.inputs.configure import value_in
 from simlab.inputs.options import GameChoice, Options, Settings, with_options
-from simlab.questions.common.metrics import Metric, shared_metrics
+from simlab.questions.common.metrics import (
+    MEAN_LENGTH,
+    WIN_RATE,
+    Metric,
+    main_metric,
+    metric_entry,
+    metric_words,
+    shared_metrics,
+)
+from simlab.questions.common.models import change_range, level_range, range_columns
 from simlab.questions.common.pairs import Pair, Pairing, paired_games
 from simlab.questions.common.precision import read_size, size_options
 from simlab.questions.common.study import open_study
-from simlab.questions.compare.findings import verdict
-from simlab.questions.compare.result import SIDES, Comparison
+from simlab.questions.compare.edits import edits_between
+from simlab.questions.compare.effects import edits_frame
+from simlab.questions.compare.findings import findings
+from simlab.questions.compare.result import Comparison
 from simlab.questions.compare.sides import read_sides, side_frames, side_words
+from simlab.questions.compare.tables import SIDES
 from simlab.storage.manifest import Question
-from simlab.text.findings import Finding
 
 
 @with_options
@@ -29,29 +40,34 @@ def compare(
     b: Settings | None = None,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Play two variants on the same deals and rolls, and give the difference, b less a.
+    """Play two variants on the same deals and rolls, and give the difference, b less a, and each edit's part in it.
 
     a, b: what each side changes of the shared settings. `"policy"`, `"cards"` and `"game"` may be among them.
-    precision: play until the half-width of the interval of the difference in win rate is this small.
+    precision: play until the half-width of the interval of the difference is this small.
     games: how many to play on each side (10,000). With `precision`, the most to play (10,000,000).
     """
     variants, varied = read_sides(game, a, b, options)
-    games, precision = read_size(options.get("games"), options.get("precision"))
-    seed = values.read_seed(options.get("seed"))
-    command = _command(variants, varied, size_options(games, seed, precision))
-    question = Question("compare", variants, seed, command, varied, games, precision)
-    metrics = shared_metrics(variants)
+    metric, seed = main_metric(variants, options.get("metric")), values.read_seed(options.get("seed"))
+    games, precision = read_size(options.get("games"), options.get("precision"), metric.is_rate)
+    by_metric = metric_words(metric, options.get("metric"))
+    command = _command(variants, varied, [*by_metric, *size_options(games, seed, precision)])
+    question = Question("compare", variants, seed, command, varied, games, precision, metric_entry(metric))
+    main = list(dict.fromkeys([metric, WIN_RATE, MEAN_LENGTH]))
+    others, edits = [each for each in shared_metrics(variants) if each not in main], edits_between(*variants)
     with open_study(question, options, paired_games) as study:
-        pairing = Pairing(study, variants[0], variants[1:], seed, metrics)
+        pairing = Pairing(study, variants[0], variants[1:], seed, main + others)
         study.scheduler.progress.expected = 0 if precision else 2 * (games - pairing.base.games)
         (pair,) = pairing.play(games, precision).pairs
         tables = {
-            "summary": _differences(pair, metrics[:2], variants),
-            "details": _differences(pair, metrics[2:], variants),
+            "summary": _differences(pair, main, variants),
+            "details": _differences(pair, others, variants),
+            "edits": edits_frame(study, edits, pair, metric),
             "flips": _flips(pair, variants, seed),
             **side_frames(variants, varied, [pair.a, pair.b]),
         }
-        return study.finish(Comparison, tables, [Finding(verdict(pair, variants, varied))])
+        more_games = _command(variants, varied, [*by_metric, *size_options(10 * pair.a.games, seed, None)])
+        found = findings(study.manifest, tables, variants, pair, metric, edits, more_games)
+        return study.finish(Comparison, tables, list(found))
 
 
 def _command(variants: Sequence[Variant], varied: Sequence[str], size: Sequence[str]) -> str:
@@ -68,7 +84,10 @@ def _differences(pair: Pair, metrics: Sequence[Metric], variants: Sequence[Varia
         row |= dict(zip(("diff", "diff_lo", "diff_hi"), pair.difference(metric), strict=True))
         row |= {"a_lo": a.low, "a_hi": a.high, "b_lo": b.low, "b_hi": b.high}
         rows.append(row | {"games": pair.a.games, "changed": pair.changed[metric.name]} | labels)
-    return pd.DataFrame(rows)
+    ranges = range_columns([change_range(pair, metric) for metric in metrics])
+    ranges |= range_columns([level_range(pair.a, metric) for metric in metrics], "a_model")
+    ranges |= range_columns([level_range(pair.b, pair.in_b(metric)) for metric in metrics], "b_model")
+    return pd.DataFrame(rows).assign(**ranges)
 
 
 def _flips(pair: Pair, variants: Sequence[Variant], seed: int) -> pd.DataFrame:

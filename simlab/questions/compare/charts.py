@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from simlab.report import game_charts, marks
 from simlab.report.canvas import Canvas, Chart
-from simlab.report.estimate_charts import cells_of, change_name, draw_changes, draw_levels
-from simlab.report.game_charts import length_scale, win_scale
-from simlab.report.wording import Answer, sentence
+from simlab.report.estimate_charts import MOST_ROWS, cells_of, draw_changes, draw_levels
+from simlab.report.marks import Scale
+from simlab.report.wording import Answer, MainMetric, metric_named, metric_of, sentence
 from simlab.text import words
 
 
@@ -21,15 +22,41 @@ def charts(result: Answer, a: str, b: str) -> Iterator[Chart]:
     def draw(canvas: Canvas) -> None:
         deals = words.counted(int(summary["games"].iloc[0]), "deal")
         canvas.note(f"Both played the same {deals}, which sharpens the difference. Lines are 95% intervals.")
-        panels = iter(canvas.panels(4, 1.35 if canvas.narrow else 1.6, 2))
-        for number, scale in enumerate((win_scale(result), length_scale(result))):
+        panels = iter(canvas.panels(2 * len(summary), 1.35 if canvas.narrow else 1.6, 2))
+        for number, metric in enumerate(metric_named(result.manifest, name) for name in summary["metric"]):
             row, left, right = summary.iloc[[number]], next(panels), next(panels)
-            draw_levels(canvas, left, ["a", "b"], np.hstack([cells_of(row, s) for s in "ab"]), scale, np.ones(2, bool))
+            levels, scale = np.hstack([cells_of(row, side) for side in "ab"]), Scale(metric.words, metric.is_rate)
+            draw_levels(canvas, left, ["a", "b"], levels, scale, np.ones(2, bool))
             marks.name_axis(canvas, left, title=sentence(scale.name))
-            draw_changes(canvas, right, ["b - a"], cells_of(row, "diff"), scale.rate)
-            marks.name_axis(canvas, right, title=sentence(change_name(result, scale.rate)))
+            draw_changes(canvas, right, ["a to b"], cells_of(row, "diff"), scale.rate)
+            marks.name_axis(canvas, right, title=sentence(_change_name(result, metric)))
 
     yield Chart(f"From a ({a}) to b ({b})", draw)
+    if len(edits := result.tables.get("edits", pd.DataFrame())) > 1:
+        yield _edits(result, edits[edits["games"] > 0])
     sides = {0: f"a: {a}", 1: f"b: {b}"}
+    yield from game_charts.scores(result, sides)
     yield game_charts.endings(result, sides)
     yield game_charts.lengths(result, sides)
+
+
+def _change_name(result: Answer, metric: MainMetric) -> str:
+    unit = result.manifest["game"]["length_unit"] if metric.name == "mean_length" else ""
+    return "change in points" if metric.is_rate else f"change in {unit}" if unit else "change"
+
+
+def _edits(result: Answer, edits: pd.DataFrame) -> Chart:
+    """The last row is the interplay."""
+    metric, shown = metric_of(result.manifest), pd.concat([edits[:-1].head(MOST_ROWS), edits[-1:]])
+    names = [sentence(edit.removesuffix(f" ({name})")) for edit, name in shown[["edit", "name"]].to_numpy()]
+
+    def draw(canvas: Canvas) -> None:
+        canvas.note(f"Each edit alone, on {words.counted(int(edits['games'].iloc[0]), 'deal')}.")
+        canvas.note("Lines are 95% intervals, widened so that all hold at once.")
+        if len(shown) < len(edits):
+            canvas.note(f"These are the {len(shown) - 1} largest of {len(edits) - 1}.")
+        (axes,) = canvas.panels(1, marks.rows_height(canvas, names))
+        draw_changes(canvas, axes, names, cells_of(shown, "diff"), metric.is_rate)
+        marks.name_axis(canvas, axes, _change_name(result, metric))
+
+    return Chart(f"What each edit does to the {metric.words}", draw)

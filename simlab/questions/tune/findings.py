@@ -184,7 +184,7 @@ class Findings:
     def _models(self, outcome: Outcome) -> Iterator[Finding]:
         choice = outcome.final.choice()
         for target, rivals in outcome.rivals.items():
-            aim, tried = self._aim(target), dict.fromkeys([choice, *rivals, *outcome.final.candidates])
+            aim, tried = self._aim(target), dict.fromkeys([choice, *rivals])
             ranges = {
                 self._name(c): models.level_range(self._known[c.variants[target.table]], target.metric) for c in tried
             }

@@ -35,17 +35,27 @@ def pursue(goal: Goal, search: Search, other_knobs: OtherKnobs | None) -> Outcom
     tries_others = other_knobs is not None and not varied.on_target()
     if other_knobs and tries_others:
         final = Standing(goal.targets, finalists + other_knobs.finalists(goal, varied.choice()), search.final)
-    rivals = {target: _rivals(goal, target, final.choice(), search) for target in goal.targets}
+    rivals = {target: _rivals(goal, target, final, search) for target in goal.targets}
     return Outcome(goal, varied, final, tries_others, rivals)
 
 
-def _rivals(goal: Goal, target: Target, choice: Candidate, search: Search) -> list[Candidate]:
+def _rivals(goal: Goal, target: Target, final: Standing, search: Search) -> list[Candidate]:
     """The race dropped them early, as they are off target for the group as a whole."""
-    value, low, high = level_range(search.final[choice.variants[target.table]], target.metric)
+    value, low, high = level_range(search.final[final.choice().variants[target.table]], target.metric)
     if target.relation != "=" or np.isnan(low):
         return []
-    figures = Standing([target], goal.candidates, search.best_known()).figures[target].value
+    everyone = Standing(goal.targets, goal.candidates, search.best_known())
+    figures = np.where(_keeps_bounds(everyone, target), everyone.figures[target].value, np.inf)
     nearest = (np.argsort(abs(figures + end - value - target.value), kind="stable") for end in (low, high))
     rivals = list(dict.fromkeys(goal.candidates[i] for order in nearest for i in order[:_NEAR_AN_END]))
     search.look_closer(rivals)
-    return rivals
+    closer = Standing(goal.targets, rivals + final.candidates, search.best_known())
+    return [each for each, keeps in zip(closer.candidates, _keeps_bounds(closer, target), strict=True) if keeps]
+
+
+def _keeps_bounds(standing: Standing, but: Target) -> np.ndarray:
+    """Whether each candidate is within the bounds that are set on other players, or on other figures."""
+    bounds = [
+        t for t in standing.targets if t.relation in ("<=", ">=") and (t.table, t.metric) != (but.table, but.metric)
+    ]
+    return np.asarray(np.all([np.ones(len(standing.candidates), bool), *map(standing.met, bounds)], axis=0))

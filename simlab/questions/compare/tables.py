@@ -1,0 +1,95 @@
+"""The tables that a reader of a comparison sees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from simlab.questions.common.models import RANGE_HEADING, RANGE_NOTE, change_text, range_in
+from simlab.report.tables import Section
+from simlab.report.wording import Answer, metric_named, metric_of
+from simlab.text import words
+
+SIDES = ("a", "b")
+_FLIPS_SHOWN = 3
+_INTERVAL = "95%\ninterval"
+
+
+def sections(result: Answer, notes: Sequence[str]) -> list[Section]:
+    """`notes` go under the first."""
+    summary, every = result.summary, result.tables["details"]
+    details = every.query("diff_lo > 0 or diff_hi < 0")
+    if result.manifest["game"]["cooperative"]:
+        # Seats that only ever win together would repeat the win rate.
+        wins = summary.set_index("metric")["diff"]["win_rate"]
+        details = details[~(details["metric"].str.startswith("seat_") & (details["diff"] == wins))]
+    else:
+        details = details[~details["metric"].isin(["seat_1_win_rate", "mean_seat_1_score"])]
+    chance = f"Those of the {len(every)} other figures that clearly changed. One in 20 does so by luck."
+    found = [
+        _differences(result, "", summary, notes),
+        _edits(result),
+        _differences(result, "What else moved", details, [chance]),
+    ]
+    return [*(section for section in found if section.rows), _flipped(result)]
+
+
+def _differences(result: Answer, title: str, differences: pd.DataFrame, notes: Sequence[str]) -> Section:
+    has_models = "model_lo" in differences and differences["model_lo"].notna().any()
+    header = ["", "a", _INTERVAL, "b", _INTERVAL, "change", _INTERVAL, *([RANGE_HEADING] if has_models else [])]
+    rows = []
+    for row in differences.to_dict("records"):
+        metric = metric_named(result.manifest, row["metric"])
+        cells, change = [metric.words], words.estimate_in(row, "diff")
+        for figure in (words.estimate_in(row, side) for side in SIDES):
+            cells += [words.level(figure, metric.is_rate), words.level_range(figure, metric.is_rate)]
+        cells += [words.change(change, metric.is_rate), words.change_range(change, metric.is_rate)]
+        rows.append([*cells, change_text(range_in(row, "diff"), metric.is_rate)][: len(header)])
+    return Section(title, header, rows, [*notes, *([RANGE_NOTE] if has_models else [])], left=(0,))
+
+
+def _edits(result: Answer) -> Section:
+    """A folder in format 1 has none. One edit to a setting is all told above."""
+    edits, metric = result.tables.get("edits", pd.DataFrame()), metric_of(result.manifest)
+    if edits.empty or (len(edits) == 1 and edits["kind"].iloc[0] not in ("card", "table")):
+        return Section("", [], [])
+    models = [RANGE_HEADING] if "model_lo" in edits else []
+    rows = []
+    for row in edits.to_dict("records"):
+        change = words.estimate_in(row, "diff")
+        cells = [
+            words.change(change, metric.is_rate) if row["games"] else "-",
+            words.change_range(change, metric.is_rate),
+        ]
+        cells += [change_text(range_in(row, "diff"), metric.is_rate) for _ in models]
+        rows.append([*cells, "yes" if row["clear"] else "no", f"{row['edit']}. {row['problem']}".removesuffix(". ")])
+    header = ["change,\npoints" if metric.is_rate else "change", _INTERVAL, *models, "clear", "edit"]
+    notes = [
+        f"Each edit was made alone to a, and played on {words.counted(int(edits['games'].max()), 'deal')}. The "
+        f"interplay is what the edits do to the {metric.words} together, less the sum of what they do alone. A change "
+        "is clear if luck can't explain it, and the intervals are widened so that all hold at once."
+    ]
+    left = (len(header) - 2, len(header) - 1)
+    return Section("The edits from a to b", header, rows, notes if len(edits) > 1 else [], left=left, wrap=True)
+
+
+def flip_words(result: Answer) -> str:
+    """What it is for a game to flip: `won only`, or by another metric `better` or `higher`."""
+    metric = metric_of(result.manifest)
+    return "won only" if metric.is_win_rate else "better" if metric.better else "higher"
+
+
+def _flipped(result: Answer) -> Section:
+    main, is_win_rate = result.summary.to_dict("records")[0], metric_of(result.manifest).is_win_rate
+    changed, net = main["changed"], round(main["diff"] * main["games"])
+    notes = (
+        [] if changed else [f"None: each game had the same {'result' if is_win_rate else 'figure'} in both variants."]
+    )
+    for side, count in zip(SIDES, ((changed - net) // 2, (changed + net) // 2), strict=True):
+        if flips := result.tables["flips"][result.tables["flips"]["won_in"] == side].to_dict("records"):
+            first = words.listed([str(flip["index"]) for flip in flips[:_FLIPS_SHOWN]])
+            games = words.counted(count, "game") if is_win_rate else "games"
+            notes.append(f"{flip_words(result).capitalize()} in {side}: {games}, starting with index {first}.")
+            notes += [f"  {each}: {flips[0][f'{each}_replay']}" for each in SIDES]
+    return Section("Games that came out otherwise", [], [], notes)
