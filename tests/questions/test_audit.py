@@ -40,7 +40,7 @@ def test_planted_effects_are_found_and_ranked(planted):
         assert rows["diff_lo"][change] <= effect * PLAYED_OUT <= rows["diff_hi"][change]
     for change in ("burn=0", "burn=2", "sleeper=true", "without=spare", "without charms: Dust", "ceiling=2"):
         assert not rows["clear"][change]
-    assert planted.findings[0].startswith('Settle "reading" in the rulebook. With reading kind, the team wins 51% and')
+    assert planted.findings[0].startswith('Settle "reading" in the rulebook. With reading kind, the player wins 51%')
 
 
 def test_a_change_that_cannot_be_played_is_listed_with_its_reason(planted):

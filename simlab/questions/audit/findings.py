@@ -56,7 +56,9 @@ class _Findings:
         self._labels, self._metric = labels_of(result.manifest), metric_of(result.manifest)
         self._rows = result.summary.query("games > 0").to_dict("records")
         self._changes = {(trial.change.group, trial.change.label): trial.change for trial in trials.all}
-        self._who = "the team" if self._base.game.cooperative else "the first seat"
+        self._who = (
+            "the player" if self._base.seats == 1 else "the first seat" if self._base.game.has_rivals else "the team"
+        )
 
     def all(self) -> list[Finding]:
         advice = [*self._lopsided(), *self._seats(), *self._ruling(), *self._shared_effects(), *self._cards()]
@@ -131,7 +133,7 @@ class _Findings:
             )
 
     def _seats(self) -> Iterator[Finding]:
-        if not self._base.game.cooperative and self._base.seats > 1 and "only" not in self._manifest["options"]:
+        if self._base.game.has_rivals and self._base.seats > 1 and "only" not in self._manifest["options"]:
             by_score = self._metric.better if self._metric.name == "mean_score" else 0
             same_bots = len(set(self._base.policies)) == 1
             yield seat_advantage(self._result.tables, self._trials.base.games, same_bots, by_score)

@@ -25,10 +25,10 @@ def habit_findings(base: Variant, result: Answer) -> Iterator[Finding]:
 def _skill(base: Variant, result: Answer) -> Iterator[Finding]:
     rungs, metric = result.tables["skill"].to_dict("records"), metric_of(result.manifest)
     if len(rungs) > 1:
-        names = [rung["policy"] if base.game.cooperative else rung["policy"].split(",")[0] for rung in rungs]
+        names = [rung["policy"] if not base.game.has_rivals else rung["policy"].split(",")[0] for rung in rungs]
         figures = [Estimate(*(rung[column] for column in metric.columns)) for rung in rungs]
         steps = [f"{words.level(each, metric.is_rate)} with {name}" for each, name in zip(figures, names, strict=True)]
-        where = " bots" if base.game.cooperative else " in that seat"
+        where = " in that seat" if base.game.has_rivals else " bots"
         detail = f"95% intervals {', '.join(words.level_range(each, metric.is_rate) for each in figures)}"
         yield Finding(f"By skill, the {metric.words} is {listed(steps, len(steps))}{where}.", detail)
     (own,) = (rung for rung in rungs if rung["audited"])
