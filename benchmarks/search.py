@@ -77,7 +77,7 @@ def _nothing_solved() -> Iterator[None]:
 
 
 def _gain_on_base(game: str, settings: dict[str, Any], base: str, games: int, least: float) -> list[str]:
-    sides = [simlab.run(game, settings, policy=policy, games=games).games for policy in (base, f"search:{base}")]
+    sides = [simlab.run(game, settings=settings, policy=policy, games=games).games for policy in (base, f"search:{base}")]
     before, after = (side["score"] if "score" in side else 100.0 * (side["outcome"] == "win") for side in sides)
     gain = (after - before).to_numpy()
     name = " ".join([Path(game).stem, *(f"{key}={value}" for key, value in settings.items())])

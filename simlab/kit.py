@@ -6,7 +6,7 @@ from simlab.engine.game import Game, Scene
 from simlab.engine.house_rules import variant
 from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, forbid, move_set, next_move, nth_move
 from simlab.engine.naming import Naming
-from simlab.engine.policy import Policy, Turn
+from simlab.engine.policy import Policy, Turn, search_on
 from simlab.engine.primitives import (
     ask,
     blank,
@@ -23,6 +23,7 @@ from simlab.engine.primitives import (
 )
 from simlab.engine.records import Record, flag, float64, int8, int16, int32, int64, nested
 from simlab.engine.score import Score
+from simlab.engine.search.bandit import paired_bandit
 from simlab.engine.settings import Choice, Die, Faces, Knob, Limit, Names, Quantity, Ruling, Switches, roll_die
 from simlab.engine.state import Outcome, Rules, View, crown, finish, tell
 from simlab.engine.streams import Stream, below, mix, random_bits, reseed, roll, shuffle, stream, uniform
@@ -87,11 +88,13 @@ __all__ = [
     "next_move",
     "nth_bit",
     "nth_move",
+    "paired_bandit",
     "popcount",
     "random_bits",
     "reseed",
     "roll",
     "roll_die",
+    "search_on",
     "shift_down",
     "shuffle",
     "spare",

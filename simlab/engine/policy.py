@@ -70,8 +70,12 @@ def _choose_at_random(turn: Turn) -> int:
 RANDOM = Policy("random", _choose_at_random, "Any legal move, each as likely as the next.")
 
 
-def search_on(base: Policy | None = None) -> Policy:
-    """The search that every game has, built on a policy or on none."""
+def search_on(base: Policy | Callable[[Any], int] | None = None) -> Policy:
+    """The search that every game has, built on a policy, on a `choose` function, or on none."""
+    if not (base is None or isinstance(base, Policy)):
+        if not callable(base):
+            raise SimlabError(f'search_on takes a function or a Policy. For one by name, write "search:{base}".')
+        base = Policy(getattr(base, "__name__", "yours"), base)
     if base and base.peek:
         raise SimlabError(f"search can't build on {base.name}, which cheats. Name an honest policy, or none.")
     if base and base.builds_on:

@@ -145,6 +145,8 @@ def _names(game: Any) -> Iterator[str]:
             yield f"'{name}' can't be a name: use letters, digits and underscores, starting with a letter."
         elif columns.count(name) > 1 or policies.count(name) > 1 or (name in columns and name in taken):
             yield f"The name '{name}' is already in use. Choose another."
+    if any(policy.builds_on for policy in game.policies):
+        yield "Leave `search` out of `policies`: every game has it, as --policy search or search:NAME."
     if game.default_policy and game.default_policy not in policies:
         yield f"`default_policy` must be one of: {', '.join(policies)}."
     labelled = [*game.declared, *game.columns, *(f"ended_{name}" for name in game.cause_names.values())]

@@ -86,6 +86,11 @@ def test_a_fit_and_its_group_travel(client):
     assert simlab.run(PIG, **asked, scheduler=client).to_json() == simlab.run(PIG, **asked).to_json()
 
 
+def test_a_search_travels(client):
+    asked = {"settings": {"goal": 20}, "policy": "search:steady,steady", "games": 2000}
+    assert simlab.run(PIG, cluster=client, **asked).summary.equals(simlab.run(PIG, **asked).summary)
+
+
 def timid(turn):
     return int(turn.view.at_stake > 0)
 

@@ -2,9 +2,10 @@
 
 It is a multi-armed bandit with upper confidence bounds. Each arm is another move, and its reward is how much better
 that move did in the same imagined world, so that luck mostly cancels out. As in SPARTA (Lerer and others, 2019), the
-base's move stands unless there is a clear gain.
+base's move stands unless there is a clear gain. It stops once more rollouts are unlikely to change which move that is.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -20,18 +21,26 @@ _USUAL_SPREAD = 0.4  # the spread where about half the games are won
 _PRIOR_WEIGHT = 12.0  # an arm's prior weighs as much as this many worlds
 _EXPLORATION = 1.1  # an arm may turn out better than it looks by this many standard errors
 _STOP_THRESHOLD = 0.06  # what it must promise to gain, to go on once the budget is spent
-_SWITCH_MARGIN = 0.01  # and what it must gain to be played
+_SWITCH_MARGIN = 0.003  # and what it must gain to be played
+# The base's move is plain if it has won in every world, of at least so many and so much of the budget.
+_PLAIN_WORLDS, _PLAIN_SHARE = 20, 0.1
 
 
 def paired_bandit(
-    moves: int, prior: Callable[..., float], rollout: Callable[..., tuple[float, int]], *, in_wins: bool, z: float = 0.0
+    moves: int,
+    prior: Callable[..., float],
+    rollout: Callable[..., tuple[float, int]],
+    *,
+    in_wins: bool = True,
+    win: float = math.inf,
+    z: float = 0.0,
 ) -> Callable[..., int]:
-    """Gives best_move(turn, context, base_move, budget). `context` is any record, and is passed on.
+    """Gives best_move(turn, context, base_move, budget), for a game of so many moves. `context` is any record.
 
     prior(turn, context, move) is how much worse than the base's a move is expected to be, in wins.
     rollout(turn, context, move, key) plays on in the world that `key` stands for, and gives a value and the work done.
-    With `in_wins` a win is worth 1; otherwise the unit is found from the rewards.
-    A move is played only if its mean reward is `z` standard errors above zero.
+    A value of `win` can't be bettered. With `in_wins` a win is worth about 1; otherwise the unit is found from the
+    rewards. A move is played only if its mean reward is `z` standard errors above zero.
     """
     size = min(moves, _MOST_ARMS)
     arms_record = make_record(
@@ -68,12 +77,31 @@ def paired_bandit(
     def gain(arms: Any, arm: int, unit: float) -> float:
         return float((arms.total[arm] / unit - _PRIOR_WEIGHT * arms.prior[arm]) / (arms.pulls[arm] + _PRIOR_WEIGHT))
 
+    def is_significant(arms: Any, arm: int) -> bool:
+        return bool(z == 0 or arms.total[arm] >= z * math.sqrt(arms.squares[arm]))
+
+    def two_best_gains(arms: Any, unit: float) -> tuple[float, float]:
+        """The base's move counts too, with a gain of 0."""
+        best, next_best = 0.0, -math.inf
+        for arm in range(arms.count):
+            value = gain(arms, arm, unit)
+            best, next_best = max(best, value), max(next_best, min(best, value))
+        return best, next_best
+
     def highest_bounds(arms: Any, threshold: float) -> tuple[int, int]:
-        """The two arms with the highest upper confidence bounds, or _NONE for one that is below the threshold."""
+        """The two arms on which a wrong choice could lose the most, or _NONE for one where that is below the threshold.
+
+        Any arm may be better than the leader, and the leader may be worse than the next.
+        """
         spread, unit = spread_and_unit(arms)
+        best, next_best = two_best_gains(arms, unit)
         first, second, top, runner_up = _NONE, _NONE, threshold, threshold
         for arm in range(arms.count):
-            bound = gain(arms, arm, unit) + _EXPLORATION * spread / (arms.pulls[arm] + _PRIOR_WEIGHT) ** 0.5
+            value = gain(arms, arm, unit)
+            gap = best - next_best if value == best else best - value
+            bound = _EXPLORATION * spread / math.sqrt(arms.pulls[arm] + _PRIOR_WEIGHT) - gap
+            if value == best and not is_significant(arms, arm):
+                bound += gap + value
             if bound > top:
                 first, second, top, runner_up = arm, first, bound, top
             elif bound > runner_up:
@@ -82,11 +110,13 @@ def paired_bandit(
 
     def pull(arms: Any, turn: Any, context: Any, base_move: int, budget: float) -> None:
         """The threshold rises with the work done, so close decisions get more than the budget, and clear ones less."""
-        chosen, work = highest_bounds(arms, 0.0), 0
+        chosen, work, worlds, wins = highest_bounds(arms, 0.0), 0, 0, 0
         while chosen[0] != _NONE:
             key = random_bits(turn.rng)
             baseline, done = rollout(turn, context, base_move, key)
-            work += done
+            work, worlds, wins = work + done, worlds + 1, wins + (baseline >= win)
+            if wins == worlds >= _PLAIN_WORLDS and work > _PLAIN_SHARE * budget:
+                return
             for arm in chosen:
                 if arm != _NONE:
                     value, done = rollout(turn, context, arms.move[arm], key)
@@ -104,7 +134,7 @@ def paired_bandit(
         pull(arms, turn, context, base_move, budget)
         best, most, unit = base_move, _SWITCH_MARGIN, spread_and_unit(arms)[1]
         for arm in range(arms.count):
-            if gain(arms, arm, unit) > most and arms.total[arm] >= z * arms.squares[arm] ** 0.5:
+            if gain(arms, arm, unit) > most and is_significant(arms, arm):
                 best, most = arms.move[arm], gain(arms, arm, unit)
         return best
 

@@ -3,6 +3,7 @@
 It never peeks: all that it takes from the game in play is a position, which holds nothing hidden.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -20,9 +21,10 @@ from simlab.engine.search.tree import tree_search
 from simlab.engine.state import Outcome, finish
 from simlab.engine.streams import uniform
 
-_PRIOR_PENALTY = 0.1
+_PRIOR_PENALTY = 0.03
 """How much worse than the base policy's move any other is expected to be, at most, in wins."""
-_STANDARD_ERRORS = 1.5
+_STANDARD_ERRORS = 2.5
+"""By which a move must beat the base's. It is high, as many moves are tried and a rare disaster is easily missed."""
 _ROLLOUT_WORK = 4
 """Starting a rollout takes about as long as this many moves."""
 
@@ -71,7 +73,9 @@ def search_entry(game: Game, has_base: bool) -> Callable[[Job, Any], int]:
         return int(record_at(job.row, row_record).decisions - position.decisions)
 
     grow_tree = tree_search(game, guided if has_base else None)
-    pull_arms = paired_bandit(game.moves, _prior, rollout, in_wins=False, z=_STANDARD_ERRORS)
+    pull_arms = paired_bandit(
+        game.moves, _prior, rollout, win=math.inf if game.score else 1.0, in_wins=False, z=_STANDARD_ERRORS
+    )
 
     def by_tree(searcher: Searcher, turn: Any, context: Any) -> int:
         return grow_tree(searcher, turn, context.position)

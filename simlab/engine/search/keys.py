@@ -50,11 +50,12 @@ def _live_attributes(code: CodeType) -> Iterator[str]:
 def ignored_fields(game: Game) -> list[str]:
     """The fields of the view whose values at a decision no rule goes on to use."""
     fingerprints = dependencies.Fingerprints()
-    for part in (game.legal, game.step, game.imagine, game.observe, game.score and game.score.of):
+    for part in (game.legal, game.step, game.imagine, game.observe, game.progress, game.score and game.score.of):
         if source := dependencies.source_function(part):
             fingerprints.of(source)
     live = {name for function in fingerprints.functions for name in _live_attributes(function.__code__)}
-    return [name for name in fields_of(game.view) if name not in {*live, *game.secrets, "seat", "winners"}]
+    live |= {*fingerprints.strings, *game.secrets, "seat", "winners"}  # a string may name a field, as in view["x"]
+    return [name for name in fields_of(game.view) if name not in live]
 
 
 def view_hasher(game: Game) -> Callable[[Any], int]:

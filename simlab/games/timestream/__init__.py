@@ -11,7 +11,7 @@ from simlab.games.timestream.moves import MOVES
 from simlab.games.timestream.naming import NAMING
 from simlab.games.timestream.narration import narrate
 from simlab.games.timestream.policies.casual import casual
-from simlab.games.timestream.policies.expert import Bandit, expert, peek
+from simlab.games.timestream.policies.expert import expert, peek
 from simlab.games.timestream.policies.memory import Memory
 from simlab.games.timestream.policies.mistakes import mistake
 from simlab.games.timestream.policies.skilled import skilled
@@ -48,7 +48,6 @@ GAME = Game(
     ],
     default_policy="skilled",
     memory=Memory,
-    scratch=Bandit,
     mistake=mistake,
     reshuffle=reshuffle,
     imagine=reshuffle,
