@@ -18,8 +18,10 @@ import simlab
 from benchmarks import peers
 from benchmarks.throughput import Simlab
 from benchmarks.timing import Stopwatch, one_core, target, targets
+from simlab.engine.batch import play_batch
 from simlab.engine.program import Program
 from simlab.engine.search import tables
+from simlab.engine.state import Outcome
 from simlab.engine.stepper import Stepper
 from simlab.inputs.configure import configure
 from simlab.report.tables import Section
@@ -31,20 +33,26 @@ SHUT_THE_BOX, PIG, CONNECT_FOUR, HANABI = (
 THEIR_SIMULATIONS = 1000
 _OURS, _THEIRS = 0, 1
 _POINTS, _SECONDS, _SIMULATIONS = 0, 1, 2
+KALAH, YACHT, WHIST = (str(Path(__file__).parent / "games" / f"{name}.py") for name in ("kalah", "yacht", "whist"))
 PAIRED = [
-    ("timestream", {}, "casual", 300, 0),
-    ("timestream", {}, "skilled", 500, -2),
-    ("heist", {}, "casual", 100, 0),
-    ("heist", {}, "skilled", 400, -2),
-    ("heist", {"idpd_bonus": 1}, "skilled", 200, -2),
-    (HANABI, {}, "simple", 100, 0),
+    ("timestream", {}, "casual", "search:casual", 150, 0),
+    ("timestream", {}, "skilled", "search:skilled", 300, -2),
+    ("heist", {}, "casual", "search:casual", 80, 0),
+    ("heist", {}, "skilled", "search:skilled", 400, -2),
+    ("heist", {"idpd_bonus": 1}, "skilled", "search:skilled", 100, -2),
+    (HANABI, {}, "simple", "search:simple", 100, 0),
+    (KALAH, {}, "greedy", "search,greedy", 60, 0),
+    (YACHT, {}, "greedy", "search", 40, 0),
+    (YACHT, {}, "greedy", "search:greedy", 100, 0),
+    (WHIST, {}, "plain", "search,plain,plain", 300, 0),
+    (WHIST, {}, "plain", "search:plain,plain,plain", 1000, 0),
 ]
-"""A game, its settings, a base policy, the games, and the least for the lower end of the gain's 95% interval."""
+"""A game, its settings, two tables, the games, and the least for the lower end of the 95% interval of the gain."""
 
 
 def search_targets() -> list[Section]:
     with contextlib.redirect_stderr(io.StringIO()):
-        rows = [*_solved_games(), *(_gain_on_base(*case) for case in PAIRED)]
+        rows = [*_solved_games(), *(_gain(*case) for case in PAIRED)]
         if not importlib.util.find_spec("pyspiel"):
             return [targets("Search (OpenSpiel is not installed)", rows)]
         rows += _connect_four()
@@ -76,13 +84,22 @@ def _nothing_solved() -> Iterator[None]:
             yield
 
 
-def _gain_on_base(game: str, settings: dict[str, Any], base: str, games: int, least: float) -> list[str]:
-    sides = [simlab.run(game, settings=settings, policy=policy, games=games).games for policy in (base, f"search:{base}")]
-    before, after = (side["score"] if "score" in side else 100.0 * (side["outcome"] == "win") for side in sides)
-    gain = (after - before).to_numpy()
+def _gain(game: str, settings: dict[str, Any], base: str, search: str, games: int, least: float) -> list[str]:
+    """In points of the win rate, or in the game's score, on the same deals."""
+    results = []
+    for policy in (base, search):
+        variant = configure(game, settings, policy)
+        program = Program(variant.game)
+        program.compile(variant)
+        began = time.process_time()
+        columns = dict(zip(variant.game.columns, play_batch(variant, 0, 0, games, program).T, strict=True))
+        speed = games / (time.process_time() - began)
+        results.append(columns.get("score", 100.0 * (columns["outcome"] == Outcome.WIN)))
+    before, after = results
+    margin = 1.96 * (after - before).std(ddof=1) / games**0.5
     name = " ".join([Path(game).stem, *(f"{key}={value}" for key, value in settings.items())])
-    what = f"{name}: {base} {before.mean():.1f}, search:{base} {after.mean():.1f} in {games}; gain at least"
-    return target(what, gain.mean() - 1.96 * gain.std(ddof=1) / games**0.5, least)
+    what = f"{name}: {before.mean():.2f} to {after.mean():.2f} with {search}, {speed:.0f} games/s; gain at least"
+    return target(what, (after - before).mean() - margin, least)
 
 
 def _match(indices: range, budget: int) -> np.ndarray:
