@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -103,7 +104,10 @@ class Search:
             sweeping = compile_kernel(sweep, (Graph, Graph), "value iteration")
             if met > _SLOW_TO_SOLVE:
                 notice(f"Working out the best moves of {game.name}. This happens once for each set of rules.")
-            return solve.solve(listing, sweeping, turn, variant.seats, 1 if game.cooperative else variant.seats, met)
+            table = solve.solve(listing, sweeping, turn, variant.seats, 1 if game.cooperative else variant.seats, met)
+            if met > _SLOW_TO_SOLVE and table is solve.NO_TABLE:
+                notice("It has too many positions for that, so the search will look ahead at each decision.")
+            return table
 
         identity = repr((self._solver_fingerprint, variant.seats, game.cooperative)).encode() + variant.rules
         return fetch_table(hashlib.sha256(identity).hexdigest()[:40], solved)
@@ -111,7 +115,9 @@ class Search:
     def seat(self, base: Policy, effort: float, table: np.ndarray, job: Job, turn: Any, old: Seated | None) -> Seated:
         """The job and the turn are seated for the base's playouts. `old` is what the same seat had before, if any."""
         has_base = _is_guide(base)
-        move_work = (1 + dtype_of(self._game.view).itemsize // _SMALL_VIEW) * (_BASE_MOVE_WORK if has_base else 1)
+        move_work = 1 + dtype_of(self._game.view).itemsize // _SMALL_VIEW
+        if has_base:
+            move_work *= _BASE_MOVE_WORK * math.ceil(max(1, base.cost))
         budget = max(1, int(_MOVES_A_DECISION * effort / move_work))
         if old and old.searcher.budget == budget:
             searcher, memory = old.searcher, old.memory[1:]
