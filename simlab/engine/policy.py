@@ -11,7 +11,7 @@ from simlab.errors import SimlabError
 NOTES = 16
 SEARCH = "search"
 SEARCH_VERSION = 1
-_SEARCH_COST = 300
+_SEARCH_COST = 2000
 
 
 class Turn(Record):
@@ -82,5 +82,4 @@ def search_on(base: Policy | Callable[[Any], int] | None = None) -> Policy:
         raise SimlabError(f"search can't build on {base.name}. For a stronger search, raise search_budget.")
     name, base = f"{SEARCH}:{base.name}" if base else SEARCH, base or RANDOM
     help = "Looks ahead, or solves a small game. search:NAME builds on another policy."
-    cost = _SEARCH_COST * max(1, base.cost)
-    return Policy(name, base.choose, help, cost, file=base.file, version=SEARCH_VERSION, builds_on=base)
+    return Policy(name, base.choose, help, _SEARCH_COST, file=base.file, version=SEARCH_VERSION, builds_on=base)

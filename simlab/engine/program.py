@@ -161,6 +161,10 @@ class Program:
         self.seat_for_playouts(dataclasses.replace(variant, policies=(base,), known_lineups=(lineup,)), workspace)
         return workspace.job, workspace.turn
 
+    def solves(self, variant: Variant) -> bool:
+        """Whether `search` plays the variant from a table of best moves. That is worked out now, if need be."""
+        return len(self._best_moves(variant)) > 1
+
     def _best_moves(self, variant: Variant) -> np.ndarray:
         workspace = functools.cache(functools.partial(Workspace, self.game))
         return self._search.table(variant, lambda: self._imagine_with(RANDOM, variant, workspace()))

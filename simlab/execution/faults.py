@@ -79,6 +79,11 @@ def _policy_fault(stepper: Stepper, error: Exception, refused: int) -> str:
         _, line = rerun(choose, stepper.workspace.turn)
         return f"The policy {policy.name} chose an illegal move, {refused}. The legal moves were {listed}.{line}"
     raised, line = rerun(choose, stepper.workspace.turn, watch=stepper.view)
+    if policy.builds_on and not raised:
+        return (
+            f"The policy {policy.name} failed in a game that it imagined. {error}\n"
+            "The fault is in `imagine`, the rules or the base policy. `simlab check` tries each of them."
+        )
     if "got None" in str(error):
         return f"The policy {policy.name} returned None. It must return a move on every path.{line}"
     return f"The policy {policy.name} failed. {_words(raised, error)}{line}"

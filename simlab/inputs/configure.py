@@ -18,6 +18,7 @@ from simlab.engine.game import Game, Policy
 from simlab.engine.groups import Group
 from simlab.engine.playouts import require_imagination
 from simlab.engine.policy import SEARCH, search_on
+from simlab.engine.program import Program
 from simlab.engine.settings import Die, Knob
 from simlab.engine.validate import takes
 from simlab.engine.variant import Variant, make_variant
@@ -85,6 +86,7 @@ class Setup:
         self._policies: dict[Any, Policy] = {}
         self._cards: dict[Any, CardSet] = {}
         self._noticed: set[str] = set()
+        self._solved: bool | None = None
 
     def named(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The same settings, with each name checked and spelt as the game does."""
@@ -104,12 +106,22 @@ class Setup:
         chosen = self.chosen | self.named(changes or {})
         policies, cards = self._seating(chosen.pop("policy", None)), self._card_set(chosen.pop("cards", None))
         variant = make_variant(self.game, chosen, policies, cards)
+        if any(policy.builds_on for policy in policies) and self._is_solved(variant):
+            # A search that only looks its moves up is as quick as its base, and questions size their work by that.
+            quick = tuple(dataclasses.replace(p, cost=p.builds_on.cost) if p.builds_on else p for p in policies)
+            variant = dataclasses.replace(variant, policies=quick)
         for message in variant.notices:
             subject = message.partition(" would ")[0]  # one formula may meet its limit in many ways over a sweep
             if subject not in self._noticed:
                 self._noticed.add(subject)
                 notice(message)
         return variant
+
+    def _is_solved(self, variant: Variant) -> bool:
+        """The first variant speaks for the rest."""
+        if self._solved is None:
+            self._solved = Program(self.game).solves(variant)
+        return self._solved
 
     def grid(self, vary: Mapping[str, Any]) -> Grid:
         """A variant for every combination of the values."""

@@ -29,6 +29,10 @@ def test_a_hidden_deck_is_solved_for_a_score_of_which_less_is_better():
     assert row["mean_score"] == pytest.approx(shoal.FISH - shoal.most_fish(), abs=0.01)
 
 
+def test_questions_know_that_a_solved_game_is_quick():
+    assert configure(SHUT_THE_BOX, policy="search").cost == 1 < configure(CONNECT_FOUR, policy="search").cost
+
+
 def test_a_count_that_no_rule_reads_makes_no_new_position():
     assert "length" in ignored_fields(find_game(PIG))
     assert "length" not in ignored_fields(find_game(CONNECT_FOUR))
@@ -109,7 +113,7 @@ def test_a_games_own_policy_of_the_name_wins_and_no_ladder_grows():
     pig = find_game(PIG)
     own = dataclasses.replace(pig, policies=[kit.Policy("search", timid)])
     assert configure(own, policy="search").policies[0].choose is timid
-    assert configure(own, policy="search:random").policies[0].builds_on
+    assert configure(own, {"goal": 20}, "search:random").policies[0].builds_on
     assert "search" not in pig.ladder and find_game(SHUT_THE_BOX).default.name == "random"
 
 
