@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from simlab import games
+from simlab.engine.program import Program
 from simlab.engine.stepper import Stepper
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, lookup
@@ -142,7 +143,7 @@ def variant_of(played: PlayedGame, path: Place, code: Any, options: TableOptions
         )
     if cards_digest(variant) != played.cards_digest:
         raise _no_longer_plays(path, "its cards have been edited since, and --cards names no copy of the old ones")
-    stepper = Stepper(variant, values.read_seed(played.seed), values.read_index(played.index))
+    stepper = Stepper(variant, values.read_seed(played.seed), values.read_index(played.index), Program(variant.game))
     for number, move in enumerate(played.moves, 1):
         if stepper.over or move not in stepper.legal():
             raise _no_longer_plays(path, f"its move {number} is not legal now")
