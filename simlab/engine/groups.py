@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -88,7 +89,7 @@ def slips_as(policy: Policy) -> Policy | None:
 def bots_in(policies: Sequence[Policy]) -> list[Policy]:
     """The plain policies that these are made of, each once."""
     found: dict[Policy, None] = {}
-    for policy in policies:
+    for policy in {id(policy): policy for policy in policies}.values():  # a policy is slow to hash
         parts = [seat for model in policy.models for seat in model.policies] if isinstance(policy, Group) else [policy]
         found |= dict.fromkeys([*map(plain, parts), *filter(None, map(slips_as, parts))])
     return list(found)
@@ -113,6 +114,7 @@ def lineups_of(
         yield Lineup(bots, rules, tuple(rates), tuple(flips), tuple(named), slips, model.weight, groups, model.about)
 
 
+@functools.lru_cache(maxsize=8)
 def _flips(shared: bytes, own: bytes) -> bytes:
     bits = np.frombuffer(shared, np.int64) ^ np.frombuffer(own, np.int64)
     words = np.flatnonzero(bits)

@@ -75,16 +75,30 @@ class Variant:
     def lineups(self) -> tuple[Lineup, ...]:
         """One for each model if a fitted group plays, and else just one."""
         seated = [self.policy_at(seat) for seat in range(self.seats)]
-        return self.known_lineups or tuple(lineups_of(seated, self.settings, functools.cache(self._rules_with)))
+        return self.known_lineups or tuple(lineups_of(seated, self.settings, self._rules_with))
+
+    def played_by(self, policy: Policy) -> Variant:
+        """With this policy in every seat. It is quick, as the rules are not made again, nor held against its bots."""
+        lineups = tuple(lineups_of([policy] * self.seats, self.settings, self._rules_with))
+        return replace(self, policies=(policy,), known_lineups=lineups)
+
+    @functools.cached_property
+    def _changed_rules(self) -> dict[Changes, bytes]:
+        return {}
 
     def _rules_with(self, changes: Changes) -> bytes:
+        if changes and changes not in self._changed_rules:
+            self._changed_rules[changes] = self._make_rules(changes)
+        return self._changed_rules[changes] if changes else self.rules
+
+    def _make_rules(self, changes: Changes) -> bytes:
         """What a model switches off is added to what the game has off."""
         given = dict(self.given)
         for name, value in changes:
             if isinstance(setting := self.game.declared[name], Switches):
                 value = list(dict.fromkeys([*setting.split(self.settings[name], None), *setting.split(value, None)]))
             given[name] = value
-        return make_variant(self.game, given, (), self.cards).rules if changes else self.rules
+        return make_variant(self.game, given, (), self.cards).rules
 
     def model_numbers(self, start: int, stop: int) -> np.ndarray:
         """Which of the `lineups` plays each of these games."""

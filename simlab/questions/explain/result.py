@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pandas as pd
 
+from simlab.questions.common.models import RANGE_DETAIL, from_to, metric_range
 from simlab.questions.common.result import Result
 from simlab.questions.explain.sections import sections
 from simlab.questions.explain.wording import Wording, wording_of
 from simlab.report.tables import Section
 from simlab.report.wording import metric_of
 from simlab.storage.rows import frame_of
+from simlab.text.findings import Finding
 from simlab.text.words import estimate_in
 
 if TYPE_CHECKING:
@@ -40,6 +42,16 @@ class Explanation(Result):
 
     def _has_one_answer(self) -> bool:
         return not self.summary["examined"].iloc[0]
+
+    def _findings(self) -> list[Finding]:
+        found, metric = super()._findings(), metric_of(self.manifest)
+        if spread := metric_range(self.summary.iloc[0], metric):
+            text = (
+                f"Each figure is an average over the group's models, by which the {metric.words} may be "
+                f"{from_to(spread, metric.is_rate)}. Their slips count as the bots' own randomness."
+            )
+            found.insert(1, Finding(text, RANGE_DETAIL))
+        return found
 
     def _sections(self) -> list[Section]:
         return sections(self, self._say, self._shortfall())

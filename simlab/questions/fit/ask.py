@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import Unpack
 
 from simlab.engine.groups import Group, knobs_of, plain
 from simlab.engine.policy import Policy
-from simlab.engine.variant import Variant
+from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError, notice
 from simlab.inputs import commands, groups, values
 from simlab.inputs.configure import Setup
@@ -32,7 +33,7 @@ from simlab.storage.manifest import Question
 from simlab.text.words import counted
 
 MOST_GROUPS = 100
-_GAMES_A_GROUP, _GAMES_IN_ALL, _FEWEST_GAMES = 200_000, 500_000, 20_000
+_GAMES_A_GROUP, _GAMES_IN_ALL, _FEWEST_GAMES = 200_000, 300_000, 20_000
 _FEWEST_ASKED = 1000
 
 
@@ -150,7 +151,10 @@ def _variants(setup: Setup, base: Variant, records: Sequence[Record], ways: Sequ
     """All that is played: each logged setting, and each bot with slips. So a saved fit knows all its code."""
     bots = dict.fromkeys(name for way in ways for name in (*way.policies, way.slips_as) if name)
     slipping = [setup.variant({"policy": name, "mistake_rate": 0.5}) for name in bots]
-    return list(dict.fromkeys([base, *(variant for record in records for variant in record.settings), *slipping]))
+    logged = list(dict.fromkeys(variant for record in records for variant in record.settings))
+    for variant, other in itertools.product(logged, slipping[1:]):  # a bot may not know a die that the log gives
+        make_variant(variant.game, variant.given, other.policies, variant.cards)
+    return list(dict.fromkeys([base, *logged, *slipping]))
 
 
 def _digest(records: Sequence[Record]) -> str:

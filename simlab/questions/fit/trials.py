@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.groups import Group
-from simlab.engine.variant import Variant, make_variant
+from simlab.engine.variant import Variant
 from simlab.execution.chunks import Span
 from simlab.questions.common.blocks import reduced_blocks
 from simlab.questions.common.study import Study
@@ -63,8 +63,7 @@ class Trials:
             group = self._make_group(f"{way.title} [{digest}]", {"models": models})
             for place, (setting, share) in enumerate(zip(self._settings, shares, strict=True)):
                 start, count = place * _APART + offset, max(len(models), round(share * games[number].sum()))
-                variant = make_variant(setting.game, setting.given, (group,), setting.cards)
-                yield Span(variant, self._study.question.seed, start, start + count, (number, place))
+                yield Span(setting.played_by(group), self._study.question.seed, start, start + count, (number, place))
 
 
 def first_round(ways: int, games: int) -> np.ndarray:
