@@ -10,8 +10,8 @@ from simlab.engine.records import Record, dtype_of, float64, int32, int64
 from simlab.engine.state import MOST_SEATS
 
 _TREMBLE = 1e-4
-"""Each move is valued as if this share of moves were made at random. Of equal moves, that prefers the one which leaves
-an opponent the most ways to go wrong."""
+"""Each seat reckons that this share of the others' moves are made at random. Of equal moves, it then prefers the one
+which leaves them the most ways to go wrong."""
 _DISCOUNT = 1 - 1e-6
 """So that a player who can win gets on with it."""
 
@@ -123,6 +123,14 @@ def _expected(graph: Graph, option: Option, column: int) -> float:
     return total / CERTAIN
 
 
+@inline
+def _after_any_move(graph: Graph, node: Node, column: int) -> float:
+    total = 0.0
+    for option in range(node.first_option, node.first_option + node.options):
+        total += _expected(graph, option_at(graph, option), column)
+    return float(total / node.options)
+
+
 def sweep(graph: Graph, _: Graph) -> int:
     """One Gauss-Seidel sweep of value iteration, from the latest positions back. Each seat plays for itself."""
     graph.change = 0.0
@@ -130,19 +138,17 @@ def sweep(graph: Graph, _: Graph) -> int:
         node, values = node_at(graph, number), values_at(graph, number)
         if node.options == 0:
             continue
-        best, most, total = node.first_option, -1e300, 0.0
+        best, most = node.first_option, -1e300
         for option in range(node.first_option, node.first_option + node.options):
             value = _expected(graph, option_at(graph, option), node.seat)
-            total += value
             if value > most:
                 best, most = option, value
         node.best_move = option_at(graph, best).move
         for column in range(graph.columns + 1):
-            if column == node.seat:
-                value = (1 - _TREMBLE) * most + _TREMBLE * total / node.options
-            else:
-                value = _expected(graph, option_at(graph, best), column)
+            value = most if column == node.seat else _expected(graph, option_at(graph, best), column)
             if column < graph.columns:
+                if column != node.seat:
+                    value += _TREMBLE * (_after_any_move(graph, node, column) - value)
                 value = graph.worst + _DISCOUNT * (value - graph.worst)
             graph.change = max(graph.change, abs(value - values.of[column]))
             values.of[column] = value
