@@ -8,7 +8,7 @@ from typing import Any
 from numba.core import compiler, compiler_machinery, config, errors, ir, registry, typed_passes, untyped_passes
 from numba.core import types as nbtypes
 
-from simlab.engine.compiler import lowering, mixed_tuples
+from simlab.engine.compiler import forward_indices, lowering, mixed_tuples
 from simlab.engine.compiler.link import UnlinkedLibrary
 from simlab.engine.compiler.pitfalls import RefusePitfalls
 
@@ -135,6 +135,12 @@ class _UsersLowering(typed_passes.NativeLowering):
     lowering_class = lowering.UsersLower
 
 
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _ForwardLowering(typed_passes.NativeLowering):
+    _name = "simlab_forward_lowering"
+    lowering_class = forward_indices.ForwardLower
+
+
 class Compiler(compiler.Compiler):
     """Leaves the linking to numba."""
 
@@ -151,6 +157,9 @@ class Compiler(compiler.Compiler):
                 skipped += _FOR_INNER_FUNCTIONS
         if state.flags.boundscheck:
             pipeline.add_pass_after(_UsersLowering if users else _CheckedLowering, typed_passes.NativeLowering)
+            skipped.append(typed_passes.NativeLowering)
+        elif forward_indices.promises_forward_indices(vars(state.func_id.func).get("original", state.func_id.func)):
+            pipeline.add_pass_after(_ForwardLowering, typed_passes.NativeLowering)
             skipped.append(typed_passes.NativeLowering)
         pipeline.passes = [entry for entry in pipeline.passes if entry[0] not in skipped]
         pipeline.finalize()
