@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 
 from simlab.cards.load import cards_from
+from simlab.engine.batch import play_batch
+from simlab.engine.stepper import Stepper
 from simlab.games.heist import GAME
 from simlab.games.heist.state import MOST_CARDS
 from simlab.inputs.configure import configure
@@ -57,6 +59,17 @@ def test_they_agree_on_aimless_play(case, seed):
 @given(cases(list(GAME.ladder), most_pools=12), seeds, seeds)
 def test_they_agree_on_the_bots_play(case, seed, index):
     play_out(Twin(case.variant, seed, index), by_policy)
+
+
+@examples(60)
+@given(cases(list(GAME.ladder), most_pools=12), seeds)
+def test_a_batch_plays_as_the_checked_kernels_do(case, seed):
+    """Only the checked ones count a negative index from the end, so nothing may depend on that."""
+    for index, row in enumerate(play_batch(case.variant, seed, 0, 3)):
+        table = Stepper(case.variant, seed, index)
+        while not table.over:
+            table.step(table.choose())
+        assert table.row() == dict(zip(GAME.columns, row, strict=True))
 
 
 def lay_maze(game, source):

@@ -18,6 +18,9 @@ from simlab.games.heist.settings import SETTINGS
 from simlab.games.heist.state import SEATS, Cause, Hidden, Rules, View
 from simlab.kit import Game
 
+FORWARD_INDICES = True
+"""Tells the compiler that no rule or bot here uses a negative index, `NONE` included."""
+
 GAME = Game(
     name="heist",
     title="We Destroyed the World; Now What?",

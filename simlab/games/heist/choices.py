@@ -9,7 +9,7 @@ from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import enterable, fitting_exits, open_sides, region, step_targets
 from simlab.games.heist.moves import CARDS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
 from simlab.games.heist.settings import GlitchReach, Optional, Role
-from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, View
+from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, Side, View
 from simlab.kit import allow, allow_bits, count_moves, inline
 
 PLAIN_KINDS = (1 << SHAPES) - 1
@@ -79,9 +79,17 @@ def _allow_places(rules: Rules, view: View, moves: Any) -> None:
     here, kinds = view.position[view.seat], view.hand_kinds[view.seat]
     sides = open_sides(view, here)
     held = PATTERNS[kinds & PLAIN_KINDS] | (PATTERNS[kinds >> SHAPES] << 16)
-    for side in range(SIDES):
-        fits = (fitting_exits(rules, view, here, side) * has_bit(sides, side)) & 0xFFFF
-        allow_bits(moves, place_move(side, 0, 0), held & (fits | (fits << 16)))
+    # Written out, so that the place of each side's moves is a constant.
+    _allow_places_on(rules, view, moves, here, Side.NORTH, sides, held)
+    _allow_places_on(rules, view, moves, here, Side.EAST, sides, held)
+    _allow_places_on(rules, view, moves, here, Side.SOUTH, sides, held)
+    _allow_places_on(rules, view, moves, here, Side.WEST, sides, held)
+
+
+@inline
+def _allow_places_on(rules: Rules, view: View, moves: Any, here: int, side: int, sides: int, held: int) -> None:
+    fits = (fitting_exits(rules, view, here, side) * has_bit(sides, side)) & 0xFFFF
+    allow_bits(moves, place_move(side, 0, 0), held & (fits | (fits << 16)))
 
 
 def _allow_searches(rules: Rules, view: View, moves: Any) -> None:

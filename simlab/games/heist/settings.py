@@ -145,7 +145,7 @@ SETTINGS = (
     Ruling("trade_crystals", (True, False), "Whether the Trader may trade crystal cards."),
     Ruling("after_idpd", AfterIdpd, "After the IDPD, the seat after the last player goes, or the seat before."),
     Switches("without", [action.name.lower() for action in Optional], "Actions that no one may take.", optional=True),
-    Knob("search_budget", 2000, 100, 30_000, "The positions that `expert` tries for each plan.", policy=True),
+    Knob("search_budget", 2000, 100, 30_000, "The most positions that `expert` tries for a plan.", policy=True),
     Knob(
         "foresight",
         int(Foresight.WHOLE_GAME),

@@ -1,6 +1,7 @@
 """The beam of `expert`'s beam search: the best few lines for each number of AP left in the pool."""
 
 from simlab.games.heist.moves import Move
+from simlab.games.heist.policies.memo import Memo
 from simlab.games.heist.policies.plan import Line, extend
 from simlab.games.heist.settings import MOST_AP
 from simlab.games.heist.state import NONE
@@ -14,6 +15,7 @@ class Node(Record):
 
     value = float64()
     key = int64(doc="A hash of the position. Lines with one key and one value are taken for transpositions.")
+    cards = int64(doc="A hash of what the line has done with cards, in whatever order.")
     move = int16()
     parent = int16(doc="Its place in its own layer, or NONE at the root.")
     parent_pool = int8()
@@ -25,6 +27,8 @@ class Beam(Record):
     width = int64()
     size = int64(MOST_AP + 1)
     nodes = nested(Node, MOST_AP + 1, MOST_WIDTH, doc="By the AP left, the best first.")
+    seen = nested(Memo, doc="The positions that have been offered to the beam.")
+    chances = nested(Memo, doc="The win chances of the chases met so far.")
 
 
 @inline

@@ -8,7 +8,7 @@ from typing import Any
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.choices import PLAIN_KINDS, can_draw
 from simlab.games.heist.moves import Move
-from simlab.games.heist.policies.cost_to_go import crystals_to_fetch, crystals_to_lay
+from simlab.games.heist.policies.cost_to_go import crystals_to_fetch, crystals_to_lay, draws_are_cheaper
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, map_road
 from simlab.games.heist.policies.tactics import lay_side_tile, pave, search_crystal, walk_on, walk_to, waste_ap
 from simlab.games.heist.state import NONE, SEATS, SIDES, Rules, View
@@ -48,7 +48,7 @@ def _gather(rules: Rules, view: View, road: Road) -> int:
     move = NONE
     if crystals_to_lay(view, road) and distance_of(view, road, view.seat) <= 1:
         move = lay_side_tile(rules, view, road, view.hand_kinds[view.seat] & ~PLAIN_KINDS, SIDES)
-        if move == NONE and crystals_to_fetch(view, road):
+        if move == NONE and crystals_to_fetch(view, road) and not draws_are_cheaper(rules, view):
             move = search_crystal(rules, view)
     if move == NONE and not has_bit(view.holders, view.seat):
         move = walk_to(rules, view, view.crystals, 0)

@@ -6,14 +6,15 @@ will buy are weighed against the work left. The weights were fitted by self-play
 
 from math import sqrt
 
-from simlab.games.heist.actions import ability_cost, uses_left
+from simlab.games.heist.actions import ability_cost
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.movement import movement_with
+from simlab.games.heist.policies.memo import Memo, entry_for
 from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, tile_worths, tiles_gained
 from simlab.games.heist.policies.road import Road
 from simlab.games.heist.settings import Role
 from simlab.games.heist.state import SEATS, SHAPES, Rules, Shape, View
-from simlab.kit import Record, flag, float64, highest, inline, int64, lowest, popcount
+from simlab.kit import Record, flag, float64, highest, inline, int64, lowest, mix, popcount
 
 _SPARE_AP_RUNNING = 0.95
 """What an AP that is not yet spent counts for. Under 1, so that work done beats work to come."""
@@ -50,7 +51,6 @@ class Chase(Record):
     bonus = int64(doc="What is added to the next roll.")
     run_worth = float64(doc="The AP that the team gets while the IDPD gains one tile.")
     tile_worth = float64(doc="The same with barriers.")
-    barriers = int64(doc="How many more the Shield may raise.")
     barrier_cost = int64()
     teleport_cost = int64()
     ap = int64(doc="The AP to spend before that roll.")
@@ -86,12 +86,35 @@ def set_pace(rules: Rules, view: View, chase: Chase, crystals: int) -> None:
     """Note how fast the IDPD will be with that many crystals held, and what the team has to meet it with."""
     chase.bonus = next_bonus(rules, view, crystals)
     chase.run_worth, chase.tile_worth = tile_worths(rules, view, crystals)
-    chase.barriers, chase.barrier_cost = uses_left(rules, view, Role.SHIELD), ability_cost(rules, view, Role.SHIELD)
+    chase.barrier_cost = ability_cost(rules, view, Role.SHIELD)
     chase.teleport_cost = ability_cost(rules, view, Role.GLITCH)
 
 
-def win_chance(rules: Rules, chase: Chase) -> float:
-    """The chance of a win with the best of the formations: the barrier where it is, or anywhere near the Shield."""
+def win_chance(rules: Rules, chase: Chase, memo: Memo) -> float:
+    """The chance of a win with the best formation. Many positions come down to the same chase."""
+    key = _hash(chase)
+    entry = entry_for(memo, key)
+    if entry.key != key:
+        entry.key, entry.value = key, _best_formation_value(rules, chase)
+    return float(entry.value)
+
+
+@inline
+def _hash(chase: Chase) -> int:
+    """Of all that can differ between two chases of one search."""
+    seats = 0
+    for seat in range(SEATS):
+        seats = (seats << 15) + ((chase.lead[seat] << 5) + chase.tiles[seat]) * has_bit(chase.runners, seat)
+    road = (chase.paved << 52) + (chase.end << 42) + (chase.gap << 31) + (chase.all_tiles << 25) + (chase.ap << 17)
+    road += (chase.bonus << 9) + (chase.runners << 5) + (chase.first << 2) + 2 * chase.free_pass + chase.escaping
+    pace = (int(chase.run_worth * 1024) << 40) + (int(chase.tile_worth * 1024) << 16)
+    pace += (chase.barrier_cost << 8) + chase.teleport_cost
+    work = 0 if chase.escaping else (int(chase.work * 1024) << 8) + int(chase.margin * 8)
+    return mix(mix(seats) ^ road) ^ mix(mix(pace) ^ work)
+
+
+def _best_formation_value(rules: Rules, chase: Chase) -> float:
+    """With the barrier where it is, or anywhere near the Shield."""
     bonus, cost = chase.bonus, chase.barrier_cost
     best = _formation_value(rules, chase, bonus, chase.gap, 0)
     if has_bit(chase.runners, chase.shield) and cost <= chase.ap:

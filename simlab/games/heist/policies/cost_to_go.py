@@ -5,7 +5,7 @@ from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import linked_to, open_sides
 from simlab.games.heist.policies.pace import tile_worths
 from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, path_of
-from simlab.games.heist.settings import Role
+from simlab.games.heist.settings import Optional, Role
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import drop_lowest, inline, lowest, popcount
 
@@ -55,8 +55,14 @@ def _fetching_cost(rules: Rules, view: View, road: Road) -> int:
 @inline
 def search_is_dear(rules: Rules, view: View) -> bool:
     """Whether a search costs clearly more than the draws that would find a crystal tile, on average."""
-    draws = (view.deck_size + 1) / (view.deck_crystals + 1)
-    return bool(ability_cost(rules, view, Role.DETECTOR) > _DEAR_SEARCH * draws)
+    cost = ability_cost(rules, view, Role.DETECTOR)
+    return bool(cost * (view.deck_crystals + 1) > _DEAR_SEARCH * (view.deck_size + 1))
+
+
+def draws_are_cheaper(rules: Rules, view: View) -> bool:
+    """Whether a search is dear, and someone has room to draw instead."""
+    fewest = min(view.hand_size[0], view.hand_size[1], view.hand_size[2], view.hand_size[3])
+    return search_is_dear(rules, view) and bool(fewest < rules.hand_limit) and not rules.without & Optional.DRAW
 
 
 def should_search(rules: Rules, view: View, road: Road) -> bool:
@@ -71,13 +77,12 @@ def should_search(rules: Rules, view: View, road: Road) -> bool:
     tile_worth = tile_worths(rules, view, popcount(view.holders))[1]
     if road.unpaved * ability_cost(rules, view, Role.DETECTOR) > _EARLY_SEARCH * tile_worth:
         return False
-    if not search_is_dear(rules, view):
+    if not draws_are_cheaper(rules, view):
         return True
-    room, steps = SEATS * rules.hand_limit, road.unpaved
+    steps = road.unpaved
     for seat in range(SEATS):
-        room -= view.hand_size[seat]
         steps += distance_of(view, road, seat) if view.role[seat] != Role.SHIELD else 0
-    return bool(room == 0 or steps < SEATS - 1)
+    return bool(steps < SEATS - 1)
 
 
 def overflow_steps(view: View, road: Road, to_lay: int) -> int:

@@ -19,6 +19,7 @@ from simlab.games.heist.policies.cost_to_go import (
     idle_turns,
     overflow_steps,
 )
+from simlab.games.heist.policies.memo import Memo
 from simlab.games.heist.policies.pace import next_bonus
 from simlab.games.heist.policies.plan import Line
 from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
@@ -41,14 +42,14 @@ _LAST_JUNCTIONS = 3
 """The tiles at the road's end, GOAL included, off which a crystal can wait for the last pool."""
 
 
-def evaluate_empty_pool(rules: Rules, view: View, expected_crystals: float) -> float:
+def evaluate_empty_pool(rules: Rules, view: View, expected_crystals: float, memo: Memo) -> float:
     """The value of an empty pool, as in expectimax: the mean, over the faces of the die, of what the IDPD leaves."""
     if view.outcome == Outcome.WIN:
         return 1.0
     hunt, tally, state = blank(Hunt), blank(Tally), spare(view)
     if view.idpd == NONE:
         state.idpd = START
-        return _evaluate_next_pool(rules, state, expected_crystals)
+        return _evaluate_next_pool(rules, state, expected_crystals, memo)
     plan_hunt(rules, view, hunt)
     total, value, last_tile, last_barrier = 0.0, 0.0, NONE, 0
     die = rules.idpd_die
@@ -59,12 +60,12 @@ def evaluate_empty_pool(rules: Rules, view: View, expected_crystals: float) -> f
             break
         if state.idpd != last_tile or state.barrier != last_barrier:
             last_tile, last_barrier = state.idpd, state.barrier
-            value = _evaluate_next_pool(rules, state, expected_crystals)
+            value = _evaluate_next_pool(rules, state, expected_crystals, memo)
         total += die.weight[face] * value
     return float(total / die.ways)
 
 
-def _evaluate_next_pool(rules: Rules, state: View, expected_crystals: float) -> float:
+def _evaluate_next_pool(rules: Rules, state: View, expected_crystals: float, memo: Memo) -> float:
     road = blank(Road)
     refill(rules, state)
     map_road(state, road)
@@ -73,7 +74,7 @@ def _evaluate_next_pool(rules: Rules, state: View, expected_crystals: float) -> 
         return 1 - SAFE_AP_COST / 2
     if state.barrier and not _meets_barrier(rules, state):
         state.barrier = 0  # the map knows no loops, and would trust it
-    return evaluate(rules, state, road, expected_crystals) * (
+    return evaluate(rules, state, road, expected_crystals, memo) * (
         _WIN_UNPROVEN if work <= state.pool and road.idpd_distance < NO_ROAD else 1.0
     )
 
@@ -88,7 +89,7 @@ def _meets_barrier(rules: Rules, view: View) -> bool:
     return False
 
 
-def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float) -> float:
+def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float, memo: Memo) -> float:
     """The value of a pool in play. `expected_crystals` is how many crystal tiles its draws would find on average."""
     missing = crystals_to_fetch(view, road)
     stranded = max(0, missing - view.deck_crystals)
@@ -100,10 +101,11 @@ def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float) -> 
     chase.shield, chase.first, chase.free_pass = seat_of(view, Role.SHIELD), view.seat, view.acted
     value = 0.0
     if road.unpaved and _allows_escape(rules, view):
-        value = _evaluate_escape(rules, view, road, chase) - SAFE_AP_COST * work
+        value = _evaluate_escape(rules, view, road, chase, memo) - SAFE_AP_COST * work
         value *= _CRYSTAL_LEFT_BEHIND ** popcount(view.crystals & ~road.goal_region)
-    if value < _GOOD_ENOUGH:
-        value = max(value, _evaluate_run(rules, view, road, chase, work))
+    best_run = 1 / (1 + _RISKY_AP_COST * work) if work > view.pool else 1.0
+    if value < min(best_run, _GOOD_ENOUGH):
+        value = max(value, _evaluate_run(rules, view, road, chase, work, memo))
     return float(value * _CRYSTAL_STRANDED**stranded)
 
 
@@ -124,7 +126,7 @@ def _ap_before_roll(rules: Rules, view: View) -> int:
     return int(view.pool + (rules.ap_pool if view.idpd == NONE else 0))
 
 
-def _evaluate_run(rules: Rules, view: View, road: Road, chase: Chase, work: float) -> float:
+def _evaluate_run(rules: Rules, view: View, road: Road, chase: Chase, work: float, memo: Memo) -> float:
     on_road = _seats_in(view, road.mapped)
     if road.unpaved:
         measure_chase(view, road, chase, road.head, on_road & ~_seats_in(view, road.goal_region))
@@ -143,7 +145,9 @@ def _evaluate_run(rules: Rules, view: View, road: Road, chase: Chase, work: floa
     junction = popcount(crystal_paths(view, road) & road.idpd_path) - 1
     chase.margin = max(overflow, 1.5 * (min(junction, _LAST_JUNCTIONS) - 1))
     set_pace(rules, view, chase, min(SEATS, popcount(view.holders) + _early_crystals(view, road)))
-    return win_chance(rules, chase) * (1 if on_road == EVERYONE else _PLAYER_CUT_OFF) / (1 + _RISKY_AP_COST * work)
+    return (
+        win_chance(rules, chase, memo) * (1 if on_road == EVERYONE else _PLAYER_CUT_OFF) / (1 + _RISKY_AP_COST * work)
+    )
 
 
 def _is_done(view: View) -> bool:
@@ -161,7 +165,7 @@ def _early_crystals(view: View, road: Road) -> int:
     return count
 
 
-def _evaluate_escape(rules: Rules, view: View, road: Road, chase: Chase) -> float:
+def _evaluate_escape(rules: Rules, view: View, road: Road, chase: Chase, memo: Memo) -> float:
     runners, glitch = EVERYONE & ~_seats_in(view, road.goal_region), seat_of(view, Role.GLITCH)
     if not road.idpd_path & ~road.goal_region or runners & ~_seats_in(view, road.mapped):
         return 0.0
@@ -170,12 +174,12 @@ def _evaluate_escape(rules: Rules, view: View, road: Road, chase: Chase) -> floa
     measure_chase(view, road, chase, _farthest_open_tile(view, road, runners), runners)
     chase.escaping, chase.end, chase.ap = True, NO_ROAD, _ap_before_roll(rules, view)
     set_pace(rules, view, chase, popcount(view.holders))
-    waiting = win_chance(rules, chase)
+    waiting = win_chance(rules, chase, memo)
     chase.ap -= ability_cost(rules, view, Role.GLITCH)
     if chase.ap < max(0, (glitch - view.seat) % SEATS - view.acted):
         return waiting
     chase.runners &= ~(1 << _next_to_go(chase))
-    return max(waiting, (win_chance(rules, chase) if chase.runners else 1 - _TELEPORT_AWAITED) - _TELEPORT_UNDONE)
+    return max(waiting, (win_chance(rules, chase, memo) if chase.runners else 1 - _TELEPORT_AWAITED) - _TELEPORT_UNDONE)
 
 
 def _can_outspend(view: View, seat: int) -> bool:

@@ -3,7 +3,7 @@
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import linked_to, open_sides
 from simlab.games.heist.moves import Move
-from simlab.games.heist.state import DX, DY, GOAL, MOST_TILES, NONE, SEATS, START, View
+from simlab.games.heist.state import DX, DY, GOAL, MOST_TILES, NONE, SEATS, START, Side, View
 from simlab.kit import Record, drop_lowest, inline, int16, int64, lowest, popcount
 
 NO_ROAD = 200
@@ -45,20 +45,32 @@ def map_road(view: View, road: Road) -> None:
 
 
 def update_map(view: View, road: Road, move: int) -> None:
-    """Update the map after a tile is laid or a player teleported. A side tile off a whole road changes little."""
+    """Update the map after a tile is laid or a player teleported. A tile with one link mostly changes little."""
     tile = view.tiles - 1
     links = view.links[tile]
-    if (
-        move < Move.TELEPORT
-        and road.head == NONE
-        and popcount(links) == 1
-        and links & road.goal_region
-        and road.idpd_path
-    ):
+    is_spur = move < Move.TELEPORT and popcount(links) == 1 and road.idpd_path != 0
+    if is_spur and road.head == NONE and links & road.goal_region:
         road.distance[tile], road.path[tile] = road.distance[lowest(links)] + 1, road.path[lowest(links)] | (1 << tile)
         road.goal_region = road.mapped = road.goal_region | (1 << tile)
-    else:
+    elif not (is_spur and _paves_straight_on(view, road, tile)):
         map_road(view, road)
+
+
+@inline
+def _paves_straight_on(view: View, road: Road, tile: int) -> bool:
+    """Move the head onto a new tile, if that carries the road on along GOAL's row and nothing else is in question."""
+    in_line = road.head_side == Side.EAST and view.y[tile] == 0 and view.x[tile] < view.x[GOAL] - 1
+    if road.head == NONE or not in_line or view.beside[road.head, Side.EAST] != tile or road.goal_region != 1 << GOAL:
+        return False
+    if not has_bit(open_sides(view, tile), Side.EAST) or not has_bit(open_sides(view, GOAL), Side.WEST):
+        return False
+    behind = road.mapped & ~road.goal_region
+    for other in range(tile):
+        road.path[other] |= has_bit(behind, other) << tile
+    road.distance[tile], road.path[tile] = road.distance[road.head] - 1, (1 << GOAL) | (1 << tile)
+    road.idpd_path |= has_bit(behind, road.entry) << tile
+    road.head, road.unpaved, road.mapped = tile, road.unpaved - 1, road.mapped | (1 << tile)
+    return True
 
 
 def _map_from(view: View, road: Road, root: int, distance: int, beyond: int) -> int:

@@ -50,6 +50,7 @@ def rollout(rules: Rules, view: View, road: Road, formation: Formation, line: Li
             _note_duties(rules, view, road, formation, duties)
 
 
+@inline
 def _note_duties(rules: Rules, view: View, road: Road, formation: Formation, duties: Duties) -> None:
     for seat in range(SEATS):
         _note_duty(rules, view, road, formation, duties, seat)

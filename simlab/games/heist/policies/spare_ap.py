@@ -71,7 +71,18 @@ def is_last_to_pass(view: View, road: Road) -> bool:
     branches = view.links[here] & ~ahead & ~road.idpd_path & view.face_up
     if not (ahead and branches and view.crystals) or has_bit(view.holders, view.seat):
         return False
+    if not has_bit(_paths_to_far_crystals(view, road), here):
+        return False
     return _detours_from(view, road, lowest(ahead)) > detours(view, road)
+
+
+@inline
+def _paths_to_far_crystals(view: View, road: Road) -> int:
+    """The tiles on the way to the crystals that take a detour of their own: all but those that wait beside GOAL."""
+    tiles, crystals = 0, view.crystals & road.mapped & ~(view.links[GOAL] & ~road.idpd_path)
+    while crystals:
+        tiles, crystals = tiles | road.path[lowest(crystals)], drop_lowest(crystals)
+    return tiles
 
 
 def nearest_crystals(view: View, road: Road, only_here: bool) -> int:
@@ -88,6 +99,7 @@ def _approach_crystal(rules: Rules, view: View, road: Road) -> int:
     if not view.crystals & ~view.links[GOAL]:
         return NONE
     steps = step_targets(rules, view, view.seat) & ~view.crystals & ~path_of(view, road, view.seat)
+    steps &= _paths_to_far_crystals(view, road)
     now = detours(view, road) if steps else 0
     while steps and _detours_from(view, road, lowest(steps)) >= now:
         steps = drop_lowest(steps)
