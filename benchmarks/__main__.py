@@ -3,13 +3,15 @@
 import subprocess
 import sys
 
-from benchmarks import processes, search, throughput
+from benchmarks import house_rules, processes, search, throughput
 from simlab.report.tables import sections_text
 
 PARTS = {
     "speed": throughput.one_core_speeds,
     "scaling": throughput.scaling,
     "search": search.search_targets,
+    "house-rules": house_rules.house_rule_targets,
+    "tuning": house_rules.tuning_targets,
     "start": processes.start_up,
     "memory": processes.memory,
 }

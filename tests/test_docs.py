@@ -27,7 +27,9 @@ def test_a_recording_is_current(path):
     assert RECORDINGS[path]() == (ROOT / path).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["docs/your-own-policy.md", "docs/your-own-game.md", "docs/commands.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/your-own-policy.md", "docs/your-own-game.md", "docs/commands.md", "docs/house-rules.md"]
+)
 def test_the_code_of_a_page_runs(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ran = 0
