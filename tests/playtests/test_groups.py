@@ -9,7 +9,7 @@ import simlab
 from simlab import SimlabError
 from simlab.engine.groups import model_numbers
 from simlab.inputs.configure import Setup
-from simlab.questions.common.models import change_findings, choice_findings
+from simlab.questions.common.models import change_findings, choice_findings, pull_both_ways
 from simlab.stats.estimate import Estimate
 from simlab.stats.intervals import rate_interval
 from simlab.stats.spread import model_range
@@ -150,6 +150,7 @@ def test_the_models_are_said_to_disagree_only_if_they_would_choose_differently()
         return next(change_findings(Estimate(0, low, high), "the change", "the win rate")).text
 
     assert "disagree" in on_change(-0.05, 0.1) and " agree" in on_change(0.02, 0.3)
+    assert not pull_both_ways(Estimate(0, -0.08, 0.12), luck=Estimate(0, -0.05, 0.07))
 
     def on_choice(width):
         ranges = {f"health {n}": Estimate(n / 10, n / 10 - width, n / 10 + width) for n in range(2, 9)}

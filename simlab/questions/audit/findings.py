@@ -261,7 +261,7 @@ class _Findings:
         split = [
             row
             for row, spread in ranges
-            if spread and models.pull_both_ways(spread, self._metric.is_rate) and row["clear"]
+            if spread and models.pull_both_ways(spread, self._metric.is_rate, estimate_in(row, "diff")) and row["clear"]
         ]
         if split:
             names = listed([subject(self._manifest, row) for row in split], _NAMED)

@@ -24,6 +24,8 @@ RANGE_DETAIL = "the middle 90% of the models that fit the playtests"
 RANGE_NOTE = f"The range is {RANGE_DETAIL}. Only more playtests narrow it."
 _FAR_OFF = 0.05
 """How much nearer a target another candidate has to be, to be worth naming."""
+_BEYOND_LUCK = 3
+"""Models that are all alike still get a range about twice as wide as the interval of their mean."""
 _WORTH_SAYING = 0.01
 """Of a change in a rate."""
 
@@ -111,23 +113,26 @@ def from_to(figure: Estimate, is_rate: bool = True) -> str:
     return f"from {text.replace('-', '% to ') if is_rate else text}"
 
 
-def pull_both_ways(change: Estimate, is_rate: bool = True) -> bool:
-    """Whether some models gain by a change and others lose, by enough to matter."""
-    least = _WORTH_SAYING if is_rate else (change.high - change.low) / 10
-    return bool(change.low < -least and change.high > least)
+def pull_both_ways(change: Estimate, is_rate: bool = True, luck: Estimate | None = None) -> bool:
+    """Whether some models gain by a change and others lose, by enough to matter. `luck` is its 95% interval."""
+    least = max(_WORTH_SAYING if is_rate else 0, (change.high - change.low) / 10)
+    is_luck = luck is not None and change.half_width < _BEYOND_LUCK * luck.half_width
+    return bool(change.low < -least and change.high > least and not is_luck)
 
 
-def change_findings(change: Estimate | None, what: str, metric: str, is_rate: bool = True) -> Iterator[Finding]:
+def change_findings(
+    change: Estimate | None, what: str, metric: str, is_rate: bool = True, luck: Estimate | None = None
+) -> Iterator[Finding]:
     """What the models make of a change. `what` names it, as `the change`, and `metric` is as `the win rate`."""
     if change is None or math.isnan(change.low) or change.low == change.high:
         return
     moves = f"{what} moves {metric} by {change_text(change, is_rate)}{' points' if is_rate else ''}"
-    if pull_both_ways(change, is_rate):
+    if pull_both_ways(change, is_rate, luck):
         text = f"The group's models disagree on which way it goes: {moves}, by the model. Try it at the table."
     elif change.low > 0 or change.high < 0:
         text = f"The group's models agree on which way it goes: {moves}, by the model."
     else:
-        text = f"By the group's models, {moves}: it may make no difference to them."
+        text = f"By the group's models, {moves}: it is not sure to move at all for this group."
     yield Finding(text, RANGE_DETAIL)
 
 
