@@ -22,7 +22,7 @@ class Naming:
     public_events: bool = False
     """Whether the whole table knows all that `tell` notes, so that `play` may show it."""
     idle: Collection[int] | None = None
-    """The moves by which a seat does nothing much. By default, the `actions` called pass and wait."""
+    """The moves by which a seat does nothing much. By default, a team's `actions` called pass and wait."""
     character: Callable[[Any, int], str] | None = None
     """character(scene, seat) names who sits there, once the game is set up."""
     streams: Mapping[str, str] = field(default_factory=dict)

@@ -59,7 +59,7 @@ _compiled = functools.lru_cache(maxsize=8)(_Compiled)
 
 def compile_forecasts(program: Program) -> None:
     """Make all the kernels for stepping through a game and playing on from it."""
-    _ = program.play, _compiled(program).forecast, _compiled(program).split
+    _ = program.single_steps, _compiled(program).forecast, _compiled(program).split
 
 
 def sees_hidden(variant: Variant) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simlab.questions.explain.sections import distinct_roles, extremes, full_name, role_name
-from simlab.questions.explain.wording import Wording, whole_percent
+from simlab.questions.explain.wording import Wording, settled_sentence, whole_percent
 from simlab.report import game_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
 from simlab.report.estimate_charts import cells_of, draw_changes
@@ -60,8 +60,7 @@ def _course(result: Answer, say: Wording) -> Chart:
             [marks.key(_SERIES[each]) for each in outcomes], [sentence(say.outcome(each)) for each in outcomes]
         )
 
-    settled = whole_percent(result.summary["settled_share"].iloc[0])
-    return Chart(f"{sentence(settled)} of playing time comes after the result is settled", draw)
+    return Chart(settled_sentence(result.summary["settled_share"].iloc[0], say), draw)
 
 
 def _turning_points(result: Answer, rows: pd.DataFrame, say: Wording, title: str, against: str) -> Chart:

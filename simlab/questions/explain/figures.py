@@ -80,13 +80,13 @@ def _add_turning_points(figures: Figures, tracer: Tracer, trace: Trace) -> None:
     for step, name, gain in trace.gains:
         weight = trace.stride if step else 1
         figures.add(("points", *name), weight * gain, weight)
-        figures.add(("scored", *name), 1)
+        figures.add(("scored", *name), gain != 0)
         offer(name, gain, step)
     for name, decisions in choices_by_name(trace).items():
         figures.add(("chosen", *name), trace.stride * len(decisions))
     for decision, gain, choices in scored_choices(tracer, trace) if tracer.plan.objective.metric.better else ():
         figures.add(("gain", *decision.name), choices * gain, choices)
-        figures.add(("scored", *decision.name), 1)
+        figures.add(("scored", *decision.name), gain != 0)
         offer(decision.name, gain, decision.step)
 
 
@@ -102,22 +102,28 @@ def _suspects(swing: Swing) -> list[Name]:
     return [THE_DEAL] if not swing.step and not 0 < len(swing.names) <= _MOST_BLAMED else swing.names
 
 
+def _downfall(plan: Plan, trace: Trace, settled: Position) -> Swing | None:
+    """The worst thing that happened before a lost game was settled, if it could be a trap."""
+    falls = [swing for swing in trace.swings if swing.step <= settled.step and swing.chance_change < 0]
+    worst = min(falls, key=lambda swing: swing.chance_change, default=Swing(0, [], [], 0.0, 0.0, 0.0))
+    if plan.sees_hidden and not worst.step:
+        return None  # the players can't see such a deal, and have every reason to play on
+    return worst if -plan.objective.direction * worst.change >= plan.least_fall else None
+
+
 def _add_trap(figures: Figures, plan: Plan, trace: Trace, settled: Position | None) -> None:
-    """A lost game that went on for long is put down to the worst thing that happened before it was settled."""
     met = [THE_DEAL, *choices_by_name(trace), *(name for swing in trace.swings for name in _suspects(swing))]
     blamed: set[Name] = set()
-    if settled:
+    if settled and (worst := _downfall(plan, trace, settled)):
         decisions = trace.row[DECISIONS] - settled.step
         length = trace.row[LENGTH] - settled.snapshot.position.view.length
         if decisions >= plan.long_wait[0] or length >= plan.long_wait[1]:
-            earlier = [swing for swing in trace.swings if swing.step <= settled.step and swing.chance_change < 0]
-            worst = min(earlier, key=lambda swing: swing.chance_change, default=None)
-            blamed = set(_with_effects(plan, _suspects(worst) if worst else [THE_DEAL]))
-            for name in (*blamed, ()):
-                figures.add(("trap_length", *name), length)
-                figures.add(("trap_decisions", *name), decisions)
-                figures.offer(("trap", *name), Instance(-trace.index, trace.index, worst.step if worst else 0))
+            blamed = set(_with_effects(plan, _suspects(worst)))
             figures.add(("trapped",), 1)
+        for name in blamed:
+            figures.add(("trap_length", *name), length)
+            figures.add(("trap_decisions", *name), decisions)
+            figures.offer(("trap", *name), Instance(-trace.index, trace.index, worst.step))
     for name in set(_with_effects(plan, met)):
         figures.add(("trap", *name), name in blamed)
 

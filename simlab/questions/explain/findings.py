@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from simlab.engine.forecast import sees_hidden
 from simlab.engine.variant import Variant
 from simlab.inputs import commands
 from simlab.questions.common.seats import seat_advantage
@@ -17,7 +18,7 @@ from simlab.questions.explain.objective import Objective
 from simlab.questions.explain.sections import distinct_roles, role_name
 from simlab.questions.explain.traps import Trap
 from simlab.questions.explain.trials import Trial, Trials
-from simlab.questions.explain.wording import Wording, whole_percent
+from simlab.questions.explain.wording import Wording, settled_sentence, whole_percent
 from simlab.report.wording import sentence
 from simlab.text import words
 from simlab.text.findings import MOST_SHOWN, Finding
@@ -29,6 +30,7 @@ _RARE_TRAP = 0.01
 _LOPSIDED = 0.1
 _LONG_AFTER = 0.15
 _OBSERVED = "That is an observed link, and no paired run has tested it."
+_AUDIT = "An audit measures what each knob and card would change."
 Row = dict[Any, Any]
 
 
@@ -94,7 +96,7 @@ class Findings:
         if trial := self.trials.best_knob(target):
             tested, more = self._tested(trial)
             return Finding(f"{text} {tested}", f"{detail}. {more}", trial.command)
-        return Finding(f"{text} An audit shows what would change that.", detail, self._command("audit"))
+        return Finding(f"{text} {_AUDIT}", detail, self._command("audit"))
 
     def _constant(self) -> Iterator[Finding]:
         summary, metric, games = self._summary, self.objective.metric, words.counted(self._summary["games"], "game")
@@ -122,7 +124,7 @@ class Findings:
             )
         if not summary["mean_choices"]:
             text = "The game has no choices: there is never more than one legal move, so luck alone decides it."
-            yield Finding(text, f"In {words.counted(summary['examined'], 'game')}", self._skill_command())
+            yield Finding(text, f"In {words.counted(summary['examined'], 'game')}", self._command("audit"))
 
     def _traps(self) -> Iterator[Finding]:
         groups: dict[tuple[str, str, str], list[tuple[Trap, Row]]] = {}
@@ -173,7 +175,8 @@ class Findings:
         summary, say = self._summary, self.say
         outcomes = {row["outcome"]: row for row in self._rows("outcomes")}
         share = estimate_in(summary, "settled_share", "settled")
-        text = f"{sentence(whole_percent(share.value))} of playing time comes after the result is settled."
+        onlooker = ", for an onlooker who sees every hand" if sees_hidden(self.variant) else ""
+        text = f"{settled_sentence(share.value, say)}{onlooker}."
         detail = f"The {say.chance} has gone for good below 2% or above 98%: {words.level_with_range(share, True)}"
         if min(self.won_share, 1 - self.won_share) < _LOPSIDED and self.objective.metric.is_rate:
             rare, rate = (say.lost, 1 - self.won_share) if self.won_share > 0.5 else (say.won, self.won_share)
@@ -225,13 +228,16 @@ class Findings:
         if not rows:
             return
         shares = listed([f"{whole_percent(row['share'])} from {row['label']}" for row in rows])
-        text = f"Of all that decides the result, {shares.replace(' from ', ' comes from ', 1)}."
+        text = f"Of the luck in the result, {shares.replace(' from ', ' comes from ', 1)}."
         if summary["deal_share"] >= 0.005:
-            text += f" What the table can see after the deal makes up {whole_percent(summary['deal_share'])}."
+            text += f" What is seen at the deal makes up {whole_percent(summary['deal_share'])}."
         if summary["impossible_rate"] > 0:
             text += f" {sentence(whole_percent(summary['impossible_rate']))} of deals can't be won at all."
         detail = "; ".join(f"{row['source']}: {words.level_range(estimate_in(row, 'share'), True)}" for row in rows)
-        yield Finding(f"{text} See how much skill counts beside that.", detail, self._skill_command())
+        if summary["mean_choices"]:
+            yield Finding(f"{text} See how much skill counts beside that.", detail, self._skill_command())
+        else:
+            yield Finding(f"{text} {_AUDIT}", detail, self._command("audit"))
 
     def _worst_draw(self) -> Iterator[Finding]:
         direction, trapping = self.objective.direction, {c for trap in self.traps if trap.is_trap for c in trap.cards}
@@ -254,4 +260,4 @@ class Findings:
             tested, more = self._tested(trial)
             yield Finding(f"{text} {tested}", f"{detail}. {more}", trial.command)
         else:
-            yield Finding(f"{text} {_OBSERVED} An audit tests each knob and card.", detail, self._command("audit"))
+            yield Finding(f"{text} {_OBSERVED} {_AUDIT}", detail, self._command("audit"))

@@ -35,14 +35,16 @@ THE_DEAL = Name("luck", "", "the deal")
 
 
 def source_words(game: Game, source: str) -> str:
-    return "the bots' own randomness" if source == PLAY_SOURCE else game.naming.streams.get(source, plain(source))
+    if source == PLAY_SOURCE:
+        return "the bots' own randomness"
+    return game.naming.streams.get(source, f"the {plain(source)}")
 
 
 class Namer:
     def __init__(self, game: Game, sources: Sources) -> None:
         self._game, self._sources = game, sources
         self._actions = {move: name for name, moves in game.actions.items() for move in moves}
-        usual = [move for move, action in self._actions.items() if action in ("pass", "wait")]
+        usual = [move for move, action in self._actions.items() if action in ("pass", "wait") and game.cooperative]
         self.idle = frozenset(usual if game.naming.idle is None else game.naming.idle)
         self._moves: dict[int, Name] = {}
 
@@ -97,7 +99,8 @@ class Namer:
         """From two hidden records, if the source is a die."""
         if source != FACE_DOWN and (rolls := self._sources.rolled(self._sources.streams[source], before, after)):
             stream = self._sources.streams[source].name
-            yield Name("luck", stream, f"{source_words(self._game, stream)} rolls {listed(list(map(str, rolls)))}")
+            die = self._game.naming.streams.get(stream, plain(stream))
+            yield Name("luck", stream, f"{die} rolls {listed(list(map(str, rolls)))}")
 
     def unnamed(self, source: str, is_up: bool, has_direction: bool) -> Name:
         how = ("a lucky", "an unlucky") if has_direction else ("a raising", "a lowering")

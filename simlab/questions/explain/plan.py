@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simlab.cards.edits import shared_effects
+from simlab.engine.forecast import sees_hidden
 from simlab.engine.forecast.effort import decision_seconds, is_small
 from simlab.engine.program import Program
 from simlab.engine.variant import Variant
@@ -27,6 +28,8 @@ _BUDGET, _SMALL_BUDGET = 48, 24
 _STEP_SECONDS = 400e-6
 _FEWEST, _MOST = 30, 2000
 _LONG_SHARE = 0.25
+_TRAP_FALL = 0.75
+"""In standard deviations of the score."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,9 @@ class Plan:
     """How far the wins of a position's playouts must stray from a threshold, for it to count as on that side."""
     long_wait: tuple[float, float]
     """The decisions, or else the length, that make it long to play on in a lost game."""
+    least_fall: float
+    """How much of a score a trap has to cost. Ending below the usual score is no trap by itself."""
+    sees_hidden: bool
     measures: bool
     """Whether the objective is one of the game's own measures."""
     affordable: int
@@ -71,6 +77,8 @@ def make_plan(variant: Variant, program: Program, metric: Metric, rows: np.ndarr
         playouts=playouts,
         margin=margin,
         long_wait=(float(wait[0]), float(wait[1])),
+        least_fall=0.0 if metric.is_rate else _TRAP_FALL * float(metric.of_rows(rows).std()),
+        sees_hidden=sees_hidden(variant),
         measures=game.columns[metric.column] in game.measures,
         affordable=int(np.clip(budget / per_game, _FEWEST, _MOST)),
         is_slow=bool(per_game * _FEWEST > 2 * _BUDGET),

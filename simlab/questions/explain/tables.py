@@ -25,7 +25,7 @@ from simlab.stats.intervals import Z95, joint_z, rate_interval
 from simlab.text.words import listed
 
 _FEWEST_SCORED = 15
-"""Under this many instances, an interval is too shaky to call an effect clear."""
+"""With fewer instances in which it made a difference, an interval is too shaky to call an effect clear."""
 _EXAMPLE = "index step replay"
 _COLUMNS = {
     "outcomes": "outcome games rate rate_lo rate_hi examined settled_share settled_lo settled_hi settled_length "
@@ -139,8 +139,7 @@ class Tables:
             each.value * times.value,
             math.hypot(each.half_width * times.value, each.value * times.half_width),
         )
-        known = self.sample.seen(("scored", *name)) >= _FEWEST_SCORED
-        return Estimate(points, *((points - margin, points + margin) if known else (math.nan, math.nan))), times.value
+        return Estimate(points, points - margin, points + margin), times.value
 
     def _turning_points(self) -> Iterator[Sequence[Any]]:
         names = [Name(*key) for key in self.sample.keys("scored")]

@@ -15,11 +15,13 @@ class Wording:
     value: str
     """What is followed through a game: `win chance`, `expected score`."""
     chance: str
-    """What settles one: `win chance`, `chance of score 17 or more`."""
+    """What settles one: `win chance`, `chance that the score is 17 or more`."""
     won: str
     lost: str
     """The games of each kind: `wins`, `losses`."""
     is_rate: bool
+    result: str = "the result"
+    """What gets settled."""
     is_own: bool = False
     """Whether a turning point is scored for the seat in turn."""
 
@@ -47,15 +49,22 @@ def wording_of(manifest: Manifest, mark: int) -> Wording:
     if metric.name.endswith("win_rate"):
         seat = "the first seat" if metric.is_win_rate else metric.words.removeprefix("win rate of ")
         chance = f"win chance of {seat}"
-        return Wording(chance, chance, f"wins for {seat}", f"losses for {seat}", True, metric.is_win_rate)
+        return Wording(chance, chance, f"wins for {seat}", f"losses for {seat}", True, is_own=metric.is_win_rate)
     if metric.is_rate:
         games = metric.words.removeprefix("share of ")
-        return Wording(f"chance of {games}", f"chance of {games}", games, "other games", True)
+        return Wording(f"chance of {games}", f"chance of {games}", games, "other games", True, f"the chance of {games}")
     figure = metric.words.replace("average ", "", 1)
-    reached = f"{figure} {mark:,} or {'less' if metric.better < 0 else 'more'}"
     expected = metric.words.replace("average ", "expected ", 1) if figure != metric.words else f"expected {figure}"
+    better, worse = ("less", "over") if metric.better < 0 else ("more", "under")
+    reached = f"the {figure} is {mark:,} or {better}"
+    won, lost = f"games that end at {mark:,} or {better}", f"games that end {worse} {mark:,}"
     is_own = seats_compete and metric.name == "mean_score"
-    return Wording(expected, f"chance of {reached}", f"games with {reached}", "other games", False, is_own)
+    return Wording(expected, f"chance that {reached}", won, lost, False, f"whether {reached}", is_own)
+
+
+def settled_sentence(share: float, say: Wording) -> str:
+    settled = f"it is settled {say.result}" if say.result.startswith("whether") else f"{say.result} is settled"
+    return f"{whole_percent(share)} of playing time comes after {settled}"
 
 
 def whole_percent(share: float) -> str:
