@@ -12,6 +12,7 @@ from simlab.execution.chunks import Span
 from simlab.execution.faults import FAULTS
 from simlab.inputs import commands, values
 from simlab.inputs.options import GameChoice, Options, with_options
+from simlab.questions.common.cautions import cautions
 from simlab.questions.common.metrics import Metric, main_metric, metric_entry, metric_words
 from simlab.questions.common.precision import FIRST_LOOK, read_size, size_options
 from simlab.questions.common.study import Study, open_study, setup_of
@@ -28,6 +29,7 @@ from simlab.questions.explain.traps import find_traps
 from simlab.questions.explain.trials import Trials
 from simlab.questions.explain.wording import wording_of
 from simlab.storage.manifest import Question
+from simlab.text.findings import MOST_SHOWN
 
 
 @with_options
@@ -68,7 +70,7 @@ def explain(game: GameChoice, **options: Unpack[Options]) -> Explanation:
             trials=trials,
             won_share=census.counts[Stratum.WON] / tally.games,
             is_miscalibrated=is_miscalibrated(sample, variance),
-        ).chosen()
+        ).chosen(max(1, MOST_SHOWN - len(list(cautions(study.manifest)))))
         study.scheduler.progress.restart()  # a count of games would say little of the work
         return study.finish(Explanation, tables | {"trials": trials.frame()}, findings)
 

@@ -21,11 +21,12 @@ from simlab.questions.explain.trials import Trial, Trials
 from simlab.questions.explain.wording import Wording, settled_sentence, whole_percent
 from simlab.report.wording import sentence
 from simlab.text import words
-from simlab.text.findings import MOST_SHOWN, Finding
+from simlab.text.findings import Finding
 from simlab.text.labels import plain
 from simlab.text.words import estimate_in, listed
 
 _MOST_TRAPS = 2
+_ENOUGH = 200
 _RARE_TRAP = 0.01
 _LOPSIDED = 0.1
 _LONG_AFTER = 0.15
@@ -46,13 +47,13 @@ class Findings:
     won_share: float
     is_miscalibrated: bool
 
-    def chosen(self) -> list[Finding]:
+    def chosen(self, room: int) -> list[Finding]:
         """A finding that there is no room for is never made, and so costs no paired run."""
         kinds = (self._plain_facts, self._traps, self._seats, self._settled, self._roles, self._luck, self._worst_draw)
         found = (
             itertools.chain.from_iterable(kind() for kind in kinds) if self._summary["examined"] else self._constant()
         )
-        return list(itertools.islice(found, MOST_SHOWN))
+        return list(itertools.islice(found, room))
 
     @property
     def _summary(self) -> Row:
@@ -109,6 +110,8 @@ class Findings:
             text = f"The game is always {'won' if self.won_share else 'lost'}, so there is nothing to explain."
         if summary["timeouts"] == summary["games"]:
             text += " No game reached an end: each was a timeout."
+        if summary["games"] < _ENOUGH:
+            text += f" But that rests on just {games}: more might show an exception."
         detail = f"In all of {games}, with {self.variant.policy_label}"
         yield self._with_best_knob(text, detail, 0.5)
 

@@ -99,7 +99,7 @@ class Tables:
 
     def _settled_share(self) -> Estimate:
         if self.sample.examined:
-            return clipped(self.sample.ratio(("settled",)))
+            return self.sample.share(("settled",))
         # All games ended alike. One whose chance of the other end starts at p reaches x in p / x of them at most.
         return Estimate(1.0, max(0.0, 1 - float(rate_interval(0, self.census.tally.games)[1]) / SETTLED), 1.0)
 
@@ -118,7 +118,7 @@ class Tables:
             key = ("comeback" if stratum == Stratum.WON else "near_miss",)
             yield (
                 *(stratum.name.lower(), self.census.counts[stratum], *self._share_of_run(stratum), sample.examined),
-                *clipped(sample.ratio(("settled",))),
+                *sample.share(("settled",)),
                 *(sample.mean(("settled_length",)).value, sample.mean(("length",)).value, *sample.rate(key)),
                 *(self._example(key) if stratum != Stratum.IMPOSSIBLE else (None, None, "")),
             )
@@ -184,7 +184,7 @@ class Tables:
             commonest = sorted(done, key=lambda name: -done[name])[:3]
             yield (
                 *(kind, role, characters[0] if len(characters) == 1 else "", sample.mean_base(("idle", kind, role))),
-                *(*clipped(sample.ratio(("share", kind, role))), sample.ratio(("actions", kind, role)).value),
+                *(*sample.share(("share", kind, role)), sample.ratio(("actions", kind, role)).value),
                 *sample.rate_when(("idle", kind, role)),
                 *(sample.rate_when(("won", kind, role)) if is_team and kind == "character" else UNKNOWN),
                 ", ".join(f"{name} {done[name] / sum(done.values()):.0%}" for name in commonest),

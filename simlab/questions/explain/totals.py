@@ -122,6 +122,11 @@ class Sample:
         value = self._mean(key, 1, 0)[0] / base
         return self._interval(value, self._mean(key, 1, -value)[1] / base**2, z)
 
+    def share(self, key: Key) -> Estimate:
+        """A ratio from 0 to 1. If every game gave 0, or 1, the interval allows for a game that was not seen."""
+        figure = clipped(self.ratio(key))
+        return _as_rate(figure, self.examined) if figure.value in (0, 1) and not figure.half_width else figure
+
     def rate(self, key: Key) -> Estimate:
         """The share of all games whose amount is 1 and not 0."""
         return _as_rate(self.mean(key), self.examined)

@@ -43,7 +43,7 @@ class Trial(NamedTuple):
 class Trials:
     def __init__(self, study: Study, setup: Setup, variant: Variant, objective: Objective, games: int) -> None:
         self._study, self._setup, self._variant, self._objective = study, setup, variant, objective
-        self._games = min(max(games, _FEWEST), max(_FEWEST, int(_GAMES / max(1.0, variant.cost))))
+        self._games = min(max(games, _GAMES // 5), max(_FEWEST, int(_GAMES / max(1.0, variant.cost))))
         self._done: list[Trial] = []
 
     def frame(self) -> pd.DataFrame:
