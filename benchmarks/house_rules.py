@@ -37,7 +37,7 @@ def house_rule_targets() -> list[Section]:
 
 @functools.cache
 def _wins(policy: str, name: str, value: str | int) -> np.ndarray:
-    games = simlab.run("heist", {name: value}, policy=policy, games=GAMES[policy]).games
+    games = simlab.run("heist", settings={name: value}, policy=policy, games=GAMES[policy]).games
     return 100.0 * (games["outcome"] == "win").to_numpy()
 
 
@@ -70,7 +70,7 @@ def tuning_targets() -> list[Section]:
             best = simlab.tune("heist", target=f"win_rate={wanted}%", vary=vary, threads=2).summary.iloc[0]
             seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
             answer = {"idpd_die": best["idpd_die"], "crystal_bonus": int(best["crystal_bonus"])}
-            won = 100 * simlab.run("heist", answer, games=40_000, seed=1).summary["win_rate"][0]
+            won = 100 * simlab.run("heist", settings=answer, games=40_000, seed=1).summary["win_rate"][0]
             what = (
                 f"{wanted}%: {answer['idpd_die']}, crystal_bonus={answer['crystal_bonus']} wins {won:.1f}%; points off"
             )

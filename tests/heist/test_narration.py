@@ -142,10 +142,8 @@ def test_the_drawing_puts_things_on_their_tiles():
 
 
 def test_the_drawing_shows_the_ap_that_the_idpd_went_by():
-    assert [text.text for text in GAME.draw(chased()).iter("text") if " AP b" in text.text][:2] == [
-        "10 AP before",
-        "0 AP before",
-    ]
+    texts = " | ".join(text.text for text in GAME.draw(chased()).iter("text"))
+    assert "Detector | 10 AP | last pool" in texts and "Glitch | 0 AP | last pool" in texts
 
 
 @pytest.mark.parametrize(("beyond", "side"), [((0, 1), 1), ((0, -1), -1)])

@@ -148,8 +148,10 @@ def _draw_seat(svg: Element, scene: Scene, seat: int, y: int) -> None:
         add_path(svg, box(WIDTH // 2, y, WIDTH - MARGIN, ROW), fill=WHITE, stroke=INK)
     _draw_pawn(add(svg, "g", text_anchor="middle", font_weight="bold"), view, seat, 19, y)
     add(svg, "text", character(view, seat), x=33, y=y + 4)
-    when = "before" if told(scene, Event.REFILLED) else "used"
-    add(svg, "text", f"{ap_used(scene)[seat]} AP {when}", x=141, y=y + 4, font_size=10, text_anchor="end")
+    used = f"{ap_used(scene)[seat]} AP"
+    lines = {y - 1: used, y + 9: "last pool"} if told(scene, Event.REFILLED) else {y + 4: f"{used} used"}
+    for line_y, words in lines.items():
+        add(svg, "text", words, x=141, y=line_y, font_size=9, text_anchor="end")
     hand = hand_of(view, seat)
     shown = hand if len(hand) <= MOST_SHOWN else sorted(set(hand))
     cards = list(zip(range(154, WIDTH, CARD + 3), shown, strict=False))
