@@ -88,7 +88,7 @@ def test_a_fit_and_its_group_travel(client):
 
 def test_a_search_travels(client):
     asked = {"settings": {"goal": 20}, "policy": "search:steady,steady", "games": 2000}
-    assert simlab.run(PIG, cluster=client, **asked).summary.equals(simlab.run(PIG, **asked).summary)
+    assert simlab.run(PIG, scheduler=client, **asked).summary.equals(simlab.run(PIG, **asked).summary)
 
 
 def timid(turn):
