@@ -84,7 +84,7 @@ def test_each_edit_has_its_own_effect_and_the_rest_is_interplay(tmp_path, cli):
         "edge from 1 to 3": 0.1,
         "sun (charms): luck from 10 to 4": -0.06,
         "Moon (charms): added": 0.02,
-        "sleeper on in place of sleeper off": 0,
+        "sleeper on": 0,
         "without spare": 0,
         "Ash (charms): renamed from Dust": 0,
         "their interplay": 0.15,

@@ -10,7 +10,7 @@ from simlab.cards.differences import CardEdit, card_edits
 from simlab.cards.edits import with_rows
 from simlab.cards.model import CardSet
 from simlab.engine.game import Game, Policy
-from simlab.engine.settings import Knob, Switches
+from simlab.engine.settings import Switches
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError
 from simlab.text.labels import Labels, plain, short_cards
@@ -72,8 +72,8 @@ def _of_settings(a: Variant, b: Variant) -> Iterator[Edit]:
         alone = _made(a.game, given | ({name: b.given[name]} if name in b.given else {}), a.policies, a.cards)
         if old == new and not isinstance(alone, str) and alone.written(name) == old:
             continue
-        words = f"{labels.choice(name, new)} in place of {labels.choice(name, old)}"
-        if isinstance(setting, Knob) or setting.kind == "knob":
+        words = labels.choice(name, new)
+        if setting.kind != "ruling":
             words = f"{labels.name(name)} from {labels.value(name, old)} to {labels.value(name, new)}"
         yield Edit("setting", name, f"{labels.name(name)} kept at {show(new)}" if old == new else words, alone)
 

@@ -20,6 +20,7 @@ from simlab.stats.estimate import Estimate
 from simlab.storage.manifest import Manifest, for_variant
 from simlab.text import words
 from simlab.text.findings import Finding
+from simlab.text.labels import short_cards
 from simlab.text.words import estimate_in
 
 Sides = Sequence[Mapping[Any, Any]]
@@ -67,7 +68,7 @@ def findings(
         yield Finding("The two variants play identically, so every difference is exactly 0.")
         return
     name = f"the {metric_of(manifest).words}"
-    yield _verdict(manifest, tables["variants"].to_dict("records"), pair, metric, more_games)
+    yield _verdict(manifest, tables["variants"].to_dict("records"), pair, metric, len(edits), more_games)
     yield from filter(None, [wrong_way(variants[0], variants[1], pair.difference(WIN_RATE))])
     yield from models.change_findings(models.change_range(pair, metric), "the change", name, metric.is_rate)
     yield from _edits(tables["edits"].to_dict("records"), edits, metric)
@@ -81,7 +82,7 @@ def _with_range(change: Estimate, is_rate: bool) -> str:
     return f"{_size(change, is_rate)}, 95% interval {words.change_range(change, is_rate)}"
 
 
-def _verdict(manifest: Manifest, sides: Sides, pair: Pair, metric: Metric, more_games: str) -> Finding:
+def _verdict(manifest: Manifest, sides: Sides, pair: Pair, metric: Metric, edits: int, more_games: str) -> Finding:
     (a, b), change, is_rate = side_names(manifest, sides), pair.difference(metric), metric.is_rate
     old, new = (words.level(each, is_rate) for each in (metric.estimate(pair.a), pair.in_b(metric).estimate(pair.b)))
     name, command = f"the {metric_of(manifest).words}", ""
@@ -90,13 +91,16 @@ def _verdict(manifest: Manifest, sides: Sides, pair: Pair, metric: Metric, more_
     else:
         text = f"makes no clear difference to {name}: {old} against {new}"
         command = more_games if not (is_rate and change.half_width <= _PRECISE) else ""
-    detail = f"{' to '.join(side_labels(sides, manifest['varied']))}: {_with_range(change, is_rate)}"
+    short = [{**side, "cards": short_cards(side["cards"])} for side in sides]
+    typed = " to ".join(side_labels(short, manifest["varied"]))
+    detail = f"{typed}: {_with_range(change, is_rate)}"
     length, unit = pair.difference(MEAN_LENGTH), manifest["game"]["length_unit"]
     if length.sign and metric != MEAN_LENGTH:
         size = f"{abs(length.value):.{1 if abs(length.value) >= 0.1 else 3}f}"
         text += f". It makes games {'longer' if length.sign > 0 else 'shorter'} by {size} {unit}"
         detail += f"; {words.change_with_range(length, unit)}"
-    return Finding(f"Going from {a} to {b} {text}.", detail, command)
+    is_long = edits > 1 and len(_differing(sides, manifest["varied"])) > 2
+    return Finding(f"{f'Making all {edits} edits' if is_long else f'Going from {a} to {b}'} {text}.", detail, command)
 
 
 def _edits(rows: Sequence[Mapping[Any, Any]], edits: Sequence[Edit], metric: Metric) -> Iterator[Finding]:
@@ -108,8 +112,8 @@ def _edits(rows: Sequence[Mapping[Any, Any]], edits: Sequence[Edit], metric: Met
     clear, count = [row for row in own if row["clear"]], f"{len(own)} edits"
     if clear:
         named = [(_words(row), estimate_in(row, "diff")) for row in clear[:_NAMED]]
-        sizes = [f'"{edit}" does {_size(change, metric.is_rate)}' for edit, change in named]
-        text = f"Of the {count}, each made alone, {words.listed(sizes)}."
+        first, *others = (f"{edit} ({_size(change, metric.is_rate)})" for edit, change in named)
+        text = f"Of the {count}, this does most by itself: {first}." + (f" Next: {'; '.join(others)}." if others else "")
         if unclear := sum(row["games"] > 0 for row in own) - len(clear):
             text += f" {unclear} {'shows' if unclear == 1 else 'show'} no clear effect."
         ranges = ", ".join(words.change_range(change, metric.is_rate) for _, change in named)

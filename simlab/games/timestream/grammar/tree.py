@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from simlab.games.timestream.instructions import Condition, Once
 from simlab.games.timestream.state import NONE, Effect
@@ -125,6 +126,7 @@ class Way:
 Test = tuple[Way, ...]
 
 
+@lru_cache(maxsize=4096)
 def is_met(test: Test, own: tuple[int, ...], held: tuple[int, ...] = ()) -> bool:
     """By the Assets of a Portrait and a Mode, and those of a hand. No Test at all is met."""
     return not test or any(
