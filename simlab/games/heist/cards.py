@@ -156,7 +156,7 @@ CARDS = CardSpec(
             ],
             most_rows=200,
             removable=True,
-            blank={"exits": "N"},  # a dead end, which keeps its crystal
+            blank={"exits": "N", "crystal": False},  # a dead end
             effects=(),
         ),
         TableSpec(

@@ -33,6 +33,7 @@ def charts(result: Answer) -> Iterator[Chart]:
     if settings:
         yield _effects(result, settings, "diff", f"The rules that move the {metric.words} most")
     cards = [*card_rows(result, "shared_effects"), *card_rows(result)]
+    cards = [row for row in cards if not is_vital(result, row)] or cards
     if cards:
         yield _cards(result, cards)
     if longer := [row for row in settings if row["length_clear"] and metric.name != "mean_length"]:
@@ -85,7 +86,13 @@ def _cards(result: Answer, rows: Sequence[Row]) -> Chart:
     marked = [("" if has_blank(row) or not blanks else ", taken out", row) for row in shown]
     effects = {sentence(subject(result.manifest, row)) + mark: own_effect(row) for mark, row in marked}
     how = "is made blank" if blanks else "is taken out"
-    return _changes(result, "The cards that do most", effects, len(rows), f"What happens if the card {how}.")
+    return _changes(
+        result,
+        "The cards that do most",
+        effects,
+        len(rows),
+        f"What happens if the card {how}. Any that a win needs are left out.",
+    )
 
 
 def _skill(result: Answer) -> Chart:

@@ -229,13 +229,16 @@ class _Findings:
         if not (rows := card_rows(self._result)):
             return
         is_all = "only" not in self._manifest["options"]
-        if own_effect(top := rows[0]).sign:
+        top = next((row for row in rows if not is_vital(self._result, row)), rows[0])
+        if own_effect(top).sign:
             outcome, command = self._without(top)
             is_named = any(top["value"] in self._change(row).titles for row in self._telling_effects())
-            text = f"The card that does most is {subject(self._manifest, top)}: {outcome}."
+            among = "The card" if top is rows[0] else "Of those that a win doesn't need, the card"
+            text = f"{among} that does most is {subject(self._manifest, top)}: {outcome}."
             yield Finding(text, self._detail(top), command, minor=is_named)
         else:
-            yield Finding(f"No single card clearly moves the {self._metric.words}.", minor=is_all)
+            but = "" if top is rows[0] else ", but for those that a win needs"
+            yield Finding(f"No single card clearly moves the {self._metric.words}{but}.", minor=is_all)
         if dead := [row for row in rows if row["verdict"] == DEAD]:
             names = listed([subject(self._manifest, row) for row in dead], _NAMED)
             verb, them = ("make", "them") if len(dead) > 1 else ("makes", "it")

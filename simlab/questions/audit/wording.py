@@ -21,7 +21,7 @@ ACROSS_SETS = {
     "none seen": "no clear effect with any",
 }
 _VITAL = 0.05
-"""Nobody needs telling of an action without which under this share of the wins are left."""
+"""Nobody needs telling of an action or a card without which under this share of the wins are left."""
 
 
 def subject(manifest: Manifest, row: Row) -> str:
@@ -68,7 +68,11 @@ def level_after(result: Answer, row: Row, blank: bool = False) -> Estimate:
 
 def is_vital(result: Answer, row: Row) -> bool:
     by_wins = metric_of(result.manifest).is_win_rate
-    return bool(by_wins and row["group"] == "switch" and row["win_rate"] < _VITAL * baseline(result).value)
+    if not by_wins or row["group"] not in ("switch", "card"):
+        return False
+    base = baseline(result).value
+    left = base + row["blank_diff"] if has_blank(row) else row["win_rate"]
+    return bool(left < _VITAL * base)
 
 
 def point_in(result: Answer) -> float:

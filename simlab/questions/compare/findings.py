@@ -70,7 +70,8 @@ def findings(
     name = f"the {metric_of(manifest).words}"
     yield _verdict(manifest, tables["variants"].to_dict("records"), pair, metric, len(edits), more_games)
     yield from filter(None, [wrong_way(variants[0], variants[1], pair.difference(WIN_RATE))])
-    yield from models.change_findings(models.change_range(pair, metric), "the change", name, metric.is_rate)
+    spread, luck = models.change_range(pair, metric), pair.difference(metric)
+    yield from models.change_findings(spread, "the change", name, metric.is_rate, luck)
     yield from _edits(tables["edits"].to_dict("records"), edits, metric)
 
 
@@ -113,7 +114,9 @@ def _edits(rows: Sequence[Mapping[Any, Any]], edits: Sequence[Edit], metric: Met
     if clear:
         named = [(_words(row), estimate_in(row, "diff")) for row in clear[:_NAMED]]
         first, *others = (f"{edit} ({_size(change, metric.is_rate)})" for edit, change in named)
-        text = f"Of the {count}, this does most by itself: {first}." + (f" Next: {'; '.join(others)}." if others else "")
+        text = f"Of the {count}, this does most by itself: {first}." + (
+            f" Next: {'; '.join(others)}." if others else ""
+        )
         if unclear := sum(row["games"] > 0 for row in own) - len(clear):
             text += f" {unclear} {'shows' if unclear == 1 else 'show'} no clear effect."
         ranges = ", ".join(words.change_range(change, metric.is_rate) for _, change in named)
