@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST ?= build/lowest
 
-.PHONY: demo test lint bench results recordings
+.PHONY: demo test test-lowest lint bench results recordings
 
 demo: $(VENV)/.core ## run the two main sweeps, and write their reports
 	rm -rf build/demo
@@ -13,6 +14,12 @@ demo: $(VENV)/.core ## run the two main sweeps, and write their reports
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+
+test-lowest: ## test on the lowest versions that pyproject.toml allows, with Python 3.11; TESTS="PATH ..." picks
+	$(PYTHON) -m venv --clear $(LOWEST)
+	grep -oE '"[a-z0-9_-]+>=[0-9.]+' pyproject.toml | sed 's/"//; s/>=/==/' > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install -q --only-binary :all: -c $(LOWEST)/pins.txt -e ".[dev]"
+	$(LOWEST)/bin/pytest -q $(TESTS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
