@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import json
+import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -116,6 +118,31 @@ class Tally:
             data.get("group", ""),
             tuple(data.get("by_model", ())),
         )
+
+
+class Tallies:
+    """A running tally for each cell of a sweep. Past the first few thousand they rest as bytes, a tenth of the size."""
+
+    MOST_UNPACKED = 5000
+
+    def __init__(self) -> None:
+        self._tallies: dict[int, Tally | bytes] = {}
+
+    def __getitem__(self, cell: int) -> Tally:
+        found = self._tallies.get(cell) or Tally()
+        return Tally.from_json(json.loads(zlib.decompress(found))) if isinstance(found, bytes) else found
+
+    def __setitem__(self, cell: int, tally: Tally) -> None:
+        self._tallies[cell] = tally if cell < self.MOST_UNPACKED else _packed(tally)
+
+    def pop(self, cell: int) -> Tally:
+        tally = self[cell]
+        self._tallies.pop(cell, None)
+        return tally
+
+
+def _packed(tally: Tally) -> bytes:
+    return zlib.compress(json.dumps(tally.to_json(), separators=(",", ":")).encode(), 1)
 
 
 def _added(a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from simlab import games
@@ -24,8 +24,11 @@ from simlab.engine.validate import takes
 from simlab.engine.variant import Variant, make_variant
 from simlab.errors import SimlabError, fold, lookup, notice
 from simlab.inputs import groups, userfiles, values
+from simlab.inputs.packed import PackedVariants
 from simlab.inputs.seats import adjusted, split_knobs, split_seats
 from simlab.text.words import show
+
+MOST_UNPACKED = 5000
 
 
 def find_game(game: Any) -> Game:
@@ -66,7 +69,7 @@ def column_of(variants: Sequence[Variant], name: str) -> list[Any]:
 class Grid(NamedTuple):
     names: tuple[str, ...]
     """The varied settings. The last changes fastest."""
-    variants: list[Variant]
+    variants: Sequence[Variant]
 
 
 class Setup:
@@ -123,20 +126,24 @@ class Setup:
             self._solved = Program(self.game).solves(variant)
         return self._solved
 
-    def grid(self, vary: Mapping[str, Any]) -> Grid:
-        """A variant for every combination of the values."""
+    def grid(self, vary: Mapping[str, Any], pack: bool = False) -> Grid:
+        """A variant for every combination of the values. With `pack`, those of a large grid are `PackedVariants`."""
         axes = {name: self._axis(name, given) for name, given in self.named(vary).items()}
-        values.check_cells(math.prod(map(len, axes.values())))
+        values.check_cells(cells := math.prod(map(len, axes.values())))
         if fixed := [name for name in axes if name in self.chosen]:
             raise SimlabError(f"{fixed[0]} is both set and varied. Do one or the other.")
-        variants = [self.variant(dict(zip(axes, cell, strict=True))) for cell in itertools.product(*axes.values())]
+        variants = self._each_variant(axes)
+        return Grid(tuple(axes), PackedVariants(variants) if pack and cells > MOST_UNPACKED else list(variants))
+
+    def _each_variant(self, axes: Mapping[str, list[Any]]) -> Iterator[Variant]:
         seen = set()
-        for variant in variants:
+        for chosen in itertools.product(*axes.values()):
+            variant = self.variant(dict(zip(axes, chosen, strict=True)))
             if (cell := tuple(value_in(variant, name) for name in axes)) in seen:
                 twice = ", ".join(f"{name}={show(value)}" for name, value in zip(axes, cell, strict=True))
                 raise SimlabError(f"The values to vary give {twice} twice. List each value once, under its own name.")
             seen.add(cell)
-        return Grid(tuple(axes), variants)
+            yield variant
 
     def _axis(self, name: str, given: Any) -> list[Any]:
         if isinstance(given, str):

@@ -21,19 +21,20 @@ def change_in_run(
 ) -> str | None:
     """Why the run in `folder`, which asks the same as `question`, can't go on; or None if it can."""
     numbers = matching_variants(old, new, question)
-    variants = {was: question.variants[now] for was, now in numbers.items()}
     change = version_change(old, new["rules_version"], new["policy_versions"])
     if change and not _may_be_reproduced(old):
         return change
     for was, now in numbers.items():
+        variant = question.variants[now]
         if "game" in new["variants"][now]:
-            change = change or version_change(for_variant(old, was), variants[was].game.version, {})
-        change = change or content_change(old, old["variants"][was], new["variants"][now], variants[was])
+            change = change or version_change(for_variant(old, was), variant.game.version, {})
+        change = change or content_change(old, old["variants"][was], new["variants"][now], variant)
     if old["format"] > 1:
-        kept = (sample for sample in old["samples"] if sample["variant"] in variants)
-        if change or all(samples.still_holds(s, variants[s["variant"]], old["seed"], scheduler) for s in kept):
+        kept = ((s, question.variants[numbers[s["variant"]]]) for s in old["samples"] if s["variant"] in numbers)
+        if change or all(samples.still_holds(sample, variant, old["seed"], scheduler) for sample, variant in kept):
             return change
         return _unannounced(old)
+    variants = {was: question.variants[now] for was, now in numbers.items()}
     totals = SavedTotals(folder, old, journal, scheduler)
     chosen = [list(variants)[place] for place in samples.sampled(list(variants.values()))]
     if not all(totals.sample_holds(number, variants[number]) for number in chosen):

@@ -20,7 +20,7 @@ from pyarrow import parquet
 from simlab.engine.variant import Variant
 from simlab.errors import notice
 from simlab.execution.chunks import Chunk
-from simlab.execution.tally import Tally
+from simlab.execution.tally import Tallies, Tally
 from simlab.storage.files import checksum, write_atomically
 from simlab.storage.journal import Journal
 from simlab.storage.rows import RowFormat
@@ -35,7 +35,7 @@ class InMemory:
 
     def __init__(self, keep_rows: bool, expected_bytes: int) -> None:
         self.keep_rows = keep_rows and expected_bytes <= MOST_BYTES_IN_MEMORY
-        self.tallies: dict[int, Tally] = defaultdict(Tally)
+        self.tallies = Tallies()
         self.rows: dict[int, list[np.ndarray]] = defaultdict(list)
         self._bytes = 0
 
@@ -120,7 +120,7 @@ class OnDisk:
 
     def __init__(self, folder: Path, journal: Journal, variants: Sequence[Variant], rows: RowFormat | None) -> None:
         self.keep_rows = rows is not None
-        self.tallies: dict[int, Tally] = defaultdict(Tally)
+        self.tallies = Tallies()
         self._folder, self._journal, self._variants, self._format = folder, journal, variants, rows
         self._saved: dict[int, dict[int, int]] = defaultdict(dict)
         self._open: _OpenBlock | None = None
@@ -135,16 +135,17 @@ class OnDisk:
             if self.keep_rows and read_block(self._folder, cell, number, entry) is None:
                 damaged += 1
                 continue
-            sound.add(block_path(self._folder, cell, number, entry))
+            sound.add(block_path(self._folder, cell, number, entry).name)
             self._saved[cell][number] = entry["tally"]["games"]
             self.tallies[cell] += Tally.from_json(entry["tally"])
-        for path in set((self._folder / "games").glob(f"{'[0-9]' * 6}-*-*.parquet")) - sound:
-            path.unlink()
+        for path in (self._folder / "games").glob(f"{'[0-9]' * 6}-*-*.parquet"):
+            if path.name not in sound:
+                path.unlink()
         if damaged:
             notice(
                 f"{damaged} file(s) in {self._folder / 'games'} are missing or damaged. Their games are played again."
             )
-        if kept := sum(tally.games for tally in self.tallies.values()):
+        if kept := sum(sum(blocks.values()) for blocks in self._saved.values()):
             notice(f"Going on from the {kept:,} games saved in {self._folder}.")
 
     def reached(self, cell: int) -> int:

@@ -4,7 +4,7 @@ import contextlib
 import errno
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simlab.errors import SimlabError
@@ -12,17 +12,17 @@ from simlab.errors import SimlabError
 DRAFT = ".draft"
 
 
-def checksum(content: bytes) -> str:
+def checksum(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def write_atomically(path: Path, content: bytes, durable: bool = False) -> None:
+def write_atomically(path: Path, content: bytes | memoryview | Iterable[bytes], durable: bool = False) -> None:
     """Replace the file in one move. `durable` waits for the disk, for a file that has no checksum to vouch for it."""
     draft = path.with_name(f".{path.name}{DRAFT}")
     try:
         draft.unlink(missing_ok=True)  # in a folder from elsewhere it could be a link to any file
         with draft.open("xb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes | memoryview) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

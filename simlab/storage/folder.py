@@ -14,6 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from simlab.cards.export import export_cards
+from simlab.engine.variant import Variant
 from simlab.errors import SimlabError, notice
 from simlab.execution.scheduler import Scheduler
 from simlab.inputs import commands
@@ -28,6 +29,7 @@ from simlab.storage.manifest import Manifest, Question
 from simlab.storage.samples import take_samples
 
 GO_ON = "Then the same command goes on from the games that were saved."
+_ROW_GROUP = 65_536
 _OUTPUTS = ("summary.csv", "figure.png", "report.html", "tables/*.parquet", "games/*-*-*.parquet")
 _CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
 
@@ -76,8 +78,9 @@ def open_folder(
         if journal.damaged:
             notice(f"{folder / JOURNAL} is damaged in {journal.damaged} place(s). Those games are played again.")
         if not (old and journal.keys() and _already_answers(old, manifest)):
-            write_atomically(folder / manifests.NAME, manifests.encode(manifest), durable=True)
+            manifests.write_manifest(folder, manifest)
         _copy_cards(folder, question, manifest)
+        del old  # a large one would otherwise be held for the whole run
         yield journal
 
 
@@ -140,7 +143,7 @@ def _obstacle(
 def _empty(folder: Path, journal: Journal, new: Manifest) -> None:
     """Removes only what simlab wrote, and in an order that leaves no mixture of two runs if it is cut short."""
     journal.clear()
-    write_atomically(folder / manifests.NAME, manifests.encode(new), durable=True)
+    manifests.write_manifest(folder, new)
     for file in [file for pattern in _OUTPUTS for file in folder.glob(pattern)]:
         file.unlink()
     with contextlib.suppress(OSError):
@@ -155,7 +158,11 @@ def _refuse_links(folder: Path) -> None:
 
 
 def _copy_cards(folder: Path, question: Question, manifest: Manifest) -> None:
-    for digest, variant in {cards_digest(v): v for v in reversed(question.variants) if v.cards}.items():
+    firsts: dict[str, Variant] = {}
+    for variant in question.variants:
+        if variant.cards:
+            firsts.setdefault(cards_digest(variant), variant)
+    for digest, variant in firsts.items():
         spec, cards = variant.game.cards, variant.cards
         assert spec is not None and cards is not None
         target = cards_folder(folder, manifest, digest)
@@ -178,13 +185,13 @@ def save_result(
     (folder / "tables").mkdir(exist_ok=True)
     for name, frame in tables.items():
         buffer = io.BytesIO()
-        frame.to_parquet(buffer, index=False)
-        write_atomically(folder / "tables" / f"{name}.parquet", buffer.getvalue())
-        manifest["tables"][name] = checksum(buffer.getvalue())
+        frame.to_parquet(buffer, index=False, row_group_size=_ROW_GROUP)
+        write_atomically(folder / "tables" / f"{name}.parquet", buffer.getbuffer())
+        manifest["tables"][name] = checksum(buffer.getbuffer())
     # With the byte order mark, Excel reads accents rightly. Without need of it, plainer readers are spared it.
     write_atomically(folder / "summary.csv", summary_csv.encode("ascii" if summary_csv.isascii() else "utf-8-sig"))
     write_atomically(folder / "figure.png", figure_png)
     journal.compact()
     for draft in folder.rglob(f".*{DRAFT}"):
         draft.unlink()
-    write_atomically(folder / manifests.NAME, manifests.encode(manifest), durable=True)
+    manifests.write_manifest(folder, manifest)

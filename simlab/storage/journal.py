@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from simlab.errors import SimlabError
 from simlab.storage.files import write_atomically
 
 JOURNAL = "journal.txt"
+MOST_IN_MEMORY = 5000
 
 
 class Journal:
@@ -16,20 +18,41 @@ class Journal:
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
-        self._lines: dict[str, bytes] = {}
+        self._lines: dict[str, bytes | int] = {}
+        """Each line's JSON or, past the first few thousand, where the line starts in the file."""
         self._used: set[str] = set()
         self.damaged = 0
         if path and path.exists() and not path.is_file():
             raise SimlabError(f"{path} is not an ordinary file, so simlab did not make it. Remove it.")
         if path and path.exists():
-            *lines, _cut_short = path.read_bytes().replace(b"\r\n", b"\n").split(b"\n")
-            for line in filter(None, lines):
-                body = line[9:]
-                if line[:9] == _checksum(body) and (key := _key_in(body)) is not None:
-                    self._lines[key] = body
-                else:
-                    self.damaged += 1
+            self._read(path)
         self._on_new_line = not (path and path.exists())  # a killed run may have left half a line
+
+    def _read(self, path: Path) -> None:
+        start = 0
+        with path.open("rb") as file:
+            for line in file:
+                if line.endswith(b"\n") and line.rstrip(b"\r\n"):
+                    body = _body_of(line)
+                    if line[:9] == _checksum(body) and (key := _key_in(body)) is not None:
+                        self._keep(key, body, start)
+                    else:
+                        self.damaged += 1
+                start += len(line)
+
+    def _keep(self, key: str, body: bytes, start: int) -> None:
+        self._lines[key] = start if self._path and len(self._lines) >= MOST_IN_MEMORY else body
+
+    def _body(self, key: str) -> bytes:
+        if isinstance(kept := self._lines[key], bytes):
+            return kept
+        assert self._path is not None
+        with self._path.open("rb") as file:
+            file.seek(kept)
+            line = file.readline()
+        if line[:9] != _checksum(body := _body_of(line)) or not body.startswith(json.dumps([key])[:-1].encode()):
+            raise SimlabError(f"{self._path} was changed while simlab was reading it. Run the command again.")
+        return body
 
     def keys(self) -> list[str]:
         return list(self._lines)
@@ -39,16 +62,18 @@ class Journal:
         if key not in self._lines:
             return None
         self._used.add(key)
-        return json.loads(self._lines[key])[1]
+        return json.loads(self._body(key))[1]
 
     def put(self, key: str, value: Any) -> None:
         body = json.dumps([key, value], separators=(",", ":")).encode()
+        line, start = _checksum(body) + body + b"\n", 0
         if self._path:
             with self._path.open("ab") as file:
-                start, self._on_new_line = b"" if self._on_new_line else b"\n", False
-                file.write(start + _checksum(body) + body + b"\n")
+                lead, self._on_new_line = b"" if self._on_new_line else b"\n", False
+                start = file.tell() + len(lead)
+                file.write(lead + line)
             self._on_new_line = True
-        self._lines[key] = body
+        self._keep(key, body, start)
         self._used.add(key)
 
     def clear(self) -> None:
@@ -58,9 +83,24 @@ class Journal:
 
     def compact(self) -> None:
         """Rewrite the file with the values that were used, in order, so that it is the same however the run went."""
-        if self._path:
-            bodies = (self._lines[key] for key in sorted(self._used))
-            write_atomically(self._path, b"".join(_checksum(body) + body + b"\n" for body in bodies), durable=True)
+        if not self._path:
+            return
+        moved: dict[str, bytes | int] = {}
+
+        def lines() -> Iterator[bytes]:
+            start = 0
+            for key in sorted(self._used):
+                body = self._body(key)
+                moved[key] = body if isinstance(self._lines[key], bytes) else start
+                yield (line := _checksum(body) + body + b"\n")
+                start += len(line)
+
+        write_atomically(self._path, lines(), durable=True)
+        self._lines = moved
+
+
+def _body_of(line: bytes) -> bytes:
+    return line[9:].rstrip(b"\r\n")
 
 
 def _key_in(body: bytes) -> str | None:

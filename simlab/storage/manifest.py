@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -18,6 +19,7 @@ from simlab.engine.groups import Group
 from simlab.engine.variant import Variant
 from simlab.errors import SimlabError
 from simlab.inputs import commands
+from simlab.storage.files import write_atomically
 from simlab.storage.identity import Code, cards_digest, code_of, rules_digest
 from simlab.storage.schema import CardsEntry, GameEntry, VariantEntry
 from simlab.storage.schema import Manifest as Manifest
@@ -75,12 +77,24 @@ def make_manifest(question: Question) -> Manifest:
         "options": json.loads(json.dumps(question.options)),
         "findings": [],
         "tables": {},
-        "variants": [describe_variant(each, first, codes[each.game, each.policies]) for each in question.variants],
+        "variants": _sharing_parts(describe_variant(v, first, codes[v.game, v.policies]) for v in question.variants),
         "samples": [],
     }
     if groups:
         manifest["groups"] = groups
     return manifest
+
+
+def _sharing_parts(entries: Iterable[VariantEntry]) -> list[VariantEntry]:
+    """The same entries, with one object for the parts that are equal, as most are in a large sweep."""
+    known: dict[str, Any] = {}
+    shared: list[Any] = []
+    for entry in entries:
+        entry["policies"], entry["cards"], entry["policy"] = known.setdefault(
+            repr(parts := (entry["policies"], entry["cards"], entry["policy"])), parts
+        )
+        shared.append(entry)
+    return shared
 
 
 def _shared(labels: list[str]) -> str:
@@ -162,6 +176,7 @@ def read_manifest(folder: Path) -> Manifest:
         manifest |= {"policy_versions": {}, "samples": []}
     try:
         msgspec.convert(manifest, Manifest)
+        manifest["variants"] = _sharing_parts(manifest["variants"])
     except msgspec.ValidationError as error:
         raise SimlabError(f"{path} is malformed: {error}. Restore it, or run again into a new folder.") from None
     numbers = range(len(manifest["variants"]))
@@ -170,10 +185,16 @@ def read_manifest(folder: Path) -> Manifest:
     return cast(Manifest, manifest)
 
 
-def encode(manifest: Manifest) -> bytes:
-    """The file's content. Its checksum covers the values, so a change of line ends or spacing does no harm."""
-    text = json.dumps({**manifest, "checksum": _checksum(manifest)}, indent=1, ensure_ascii=False)
-    return f"{text}\n".encode(errors="backslashreplace")
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Its checksum covers the values, so a change of line ends or spacing does no harm."""
+    pieces = json.JSONEncoder(indent=1, ensure_ascii=False).iterencode({**manifest, "checksum": _checksum(manifest)})
+    write_atomically(folder / NAME, _in_batches(itertools.chain(pieces, "\n")), durable=True)
+
+
+def _in_batches(pieces: Iterator[str]) -> Iterator[bytes]:
+    """A large sweep's manifest has millions of pieces."""
+    while batch := list(itertools.islice(pieces, 10_000)):
+        yield "".join(batch).encode(errors="backslashreplace")
 
 
 def _checksum(manifest: Mapping[str, Any]) -> str:

@@ -44,7 +44,7 @@ def has_run(sent):
 def rewrite(folder, change):
     manifest = manifests.read_manifest(folder)
     change(manifest)
-    (folder / manifests.NAME).write_bytes(manifests.encode(manifest))
+    manifests.write_manifest(folder, manifest)
 
 
 def test_the_page_has_its_figures_and_says_how_to_get_the_games(sent, cli):

@@ -45,7 +45,7 @@ def install(monkeypatch):
 def edit_manifest(folder, edit):
     manifest = manifests.read_manifest(folder)
     edit(manifest)
-    (folder / manifests.NAME).write_bytes(manifests.encode(manifest))
+    manifests.write_manifest(folder, manifest)
 
 
 def edited_pig(folder, old, new):
@@ -172,6 +172,6 @@ def test_a_malformed_manifest_gets_a_message(tmp_path, field, value):
     manifest = json.loads((STORED / "run" / "manifest.json").read_text()) | {"format": 2, "policy_versions": {}}
     del manifest["checksum"]
     manifest |= {"samples": [], field: value or ([] if field != "samples" else None)}
-    (tmp_path / "manifest.json").write_bytes(manifests.encode(manifest))
+    manifests.write_manifest(tmp_path, manifest)
     with pytest.raises(simlab.SimlabError, match="is malformed"):
         simlab.load(tmp_path)

@@ -48,6 +48,11 @@ def class_for(kind: str, classes: Sequence[type[Result]]) -> type[Result]:
     raise SimlabError(f"This simlab can't open a saved '{kind}'. Upgrade simlab.")
 
 
+def in_batches(frame: pd.DataFrame, size: int = 2000) -> Iterator[pd.DataFrame]:
+    """As Python objects, the rows of a large frame take ten times the memory."""
+    return (frame.iloc[start : start + size] for start in range(0, len(frame), size))
+
+
 class Result:
     """The answer to a question. Each has a subclass, which gives at least `_KINDS`, `_sections` and `_charts`."""
 
@@ -72,7 +77,9 @@ class Result:
         """Every frame by name, `summary` included."""
         self.folder = folder
         """Where it is saved, or None."""
-        self._variants = dict(enumerate(variants))
+        self._in_hand = variants
+        self._variants: dict[int, Variant] = {}
+        """Those that were made again, for a result that was loaded or pickled."""
         self._programs = {0: program} if program else {}
         """Each game's compiled code, by the number of its first variant."""
 
@@ -133,13 +140,14 @@ class Result:
         return play_again(chosen, self.manifest["seed"], index, program)
 
     def to_json(self) -> str:
-        return json.dumps(self._records(), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+        return json.dumps(list(self._records()), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
     def to_csv(self) -> str:
-        return csv_text(list(self.summary.columns), [list(row.values()) for row in self._records()])
+        return csv_text(list(self.summary.columns), (row.values() for row in self._records()))
 
-    def _records(self) -> list[dict[Any, Any]]:
-        return self.summary.astype(object).where(self.summary.notna(), None).to_dict("records")
+    def _records(self) -> Iterator[dict[Any, Any]]:
+        for rows in in_batches(self.summary):
+            yield from rows.astype(object).where(rows.notna(), None).to_dict("records")
 
     def _playable(self, number: int = 0) -> tuple[Variant, Program]:
         """A variant of the result, made again if it was loaded. Raises `SimlabError` if its code has changed since."""
@@ -153,11 +161,11 @@ class Result:
             if game not in self._programs:
                 self._programs[game] = Program(self._variants[number].game)
             return self._variants[number], self._programs[game]
-        if number not in self._variants:
+        if not self._in_hand and number not in self._variants:
             assert self.folder is not None
             restored = restore(self.folder, self.manifest, number, self._programs.get(game), self._trusted)
             self._variants[number], self._programs[game] = restored
-        variant = self._variants[number]
+        variant = self._in_hand[number] if self._in_hand else self._variants[number]
         refuse_edited_code(self.manifest, number, variant)
         return variant, self._programs.get(game) or self._programs[0].for_game(variant.game)
 
@@ -234,8 +242,8 @@ class Result:
 
     def __getstate__(self) -> dict[str, Any]:
         """For `pickle`. Machine code stays behind, and the variants are unpacked only if a game is played again."""
-        state: dict[str, Any] = vars(self) | {"_variants": {}, "_programs": {}}
-        if self._variants and not self._parcel:
+        state: dict[str, Any] = vars(self) | {"_in_hand": (), "_variants": {}, "_programs": {}}
+        if (self._in_hand or self._variants) and not self._parcel:
             state["_parcel"] = Parcel(self._recipes)
         return state
 
@@ -244,7 +252,7 @@ class Result:
         from simlab.storage.restore import refuse_edited_code
 
         recipes, checked = {}, set()
-        for number, variant in self._variants.items():
+        for number, variant in enumerate(self._in_hand) if self._in_hand else self._variants.items():
             if (variant.game, variant.policies) not in checked:
                 checked.add((variant.game, variant.policies))
                 refuse_edited_code(self.manifest, number, variant)

@@ -24,11 +24,21 @@ def summary_frame(
     variants: Sequence[Variant], varied: Sequence[str], tallies: Sequence[Tally], metric: Metric = WIN_RATE
 ) -> pd.DataFrame:
     """One row for each variant. docs/commands.md explains the columns."""
-    game = variants[0].game
+    seats = max(variant.seats for variant in variants)
+    return pd.DataFrame(label_columns(variants, varied) | figure_columns(variants, tallies, metric, seats))
+
+
+def label_columns(variants: Sequence[Variant], varied: Sequence[str]) -> dict[str, Any]:
+    """The columns of a summary that say what was played."""
     labels = dict.fromkeys([*varied, "policy", "cards"])
-    columns: dict[str, Any] = {name: column_of(variants, name) for name in labels} | _worked_out(variants, varied)
+    return {name: column_of(variants, name) for name in labels} | _worked_out(variants, varied)
+
+
+def figure_columns(variants: Sequence[Variant], tallies: Sequence[Tally], metric: Metric, seats: int) -> dict[str, Any]:
+    """The rest of its columns, for a table of up to this many seats."""
+    game = variants[0].game
     games, wins = np.array([t.games for t in tallies]), np.array([t.wins for t in tallies])
-    columns |= {"games": games, "wins": wins, "win_rate": wins / games}
+    columns: dict[str, Any] = {"games": games, "wins": wins, "win_rate": wins / games}
     columns["win_lo"], columns["win_hi"] = rate_interval(wins, games)
     columns |= range_columns([level_range(tally) for tally in tallies])
     for name, outcome in (("losses", Outcome.LOSS), ("draws", Outcome.DRAW), ("timeouts", Outcome.TIMEOUT)):
@@ -41,7 +51,7 @@ def summary_frame(
     for code, name in game.cause_names.items():
         ended = [sum(count for (_, cause), count in tally.endings.items() if cause == code) for tally in tallies]
         columns[f"ended_{name}"] = ended / games
-    for seat in range(max(variant.seats for variant in variants)):
+    for seat in range(seats):
         won = [tally.seat_wins[seat] if seat < len(tally.seat_wins) else np.nan for tally in tallies]
         columns[f"seat_{seat + 1}_win_rate"] = won / games
     for column, name in enumerate(game.columns[len(BASE_COLUMNS) :], len(BASE_COLUMNS)):
@@ -52,7 +62,7 @@ def summary_frame(
         columns["metric"] = metric.name
         columns["metric_value"], columns["metric_lo"], columns["metric_hi"] = metric.estimates(tallies)
         columns |= range_columns([level_range(tally, metric) for tally in tallies], "metric_model")
-    return pd.DataFrame(columns)
+    return columns
 
 
 def _scores(variants: Sequence[Variant], tallies: Sequence[Tally]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from simlab.questions.common.precision import next_look, read_size, size_options
 from simlab.questions.common.study import Study, open_study, setup_of
 from simlab.questions.common.summary import detail_frames, summary_frame
 from simlab.questions.common.wrong_way import wrong_way_in_grid
+from simlab.questions.sweep.frames import frames_of
 from simlab.questions.sweep.result import Runs
 from simlab.storage.blocks import InMemory, OnDisk, most_games
 from simlab.storage.manifest import Manifest, Question, make_manifest
@@ -69,7 +70,7 @@ def sweep(
     with trust.guarded(experiment.announce_code if file else None):
         if file:
             asked = experiment.overridden(experiment.read_experiment(file), asked | {"game": None})
-        grid = setup_of(asked["game"], asked).grid(asked["vary"] or {})
+        grid = setup_of(asked["game"], asked).grid(asked["vary"] or {}, pack=True)
     kind = "sweep" if grid.names else "run"
     return _play(_question(kind, grid, asked, asked["keep_games"]), asked)
 
@@ -114,11 +115,7 @@ def _play(question: Question, options: Options) -> Runs:
             study.scheduler.close()
             store.save()
             raise
-        tallies = [store.tallies[cell] for cell in range(len(variants))]
-        tables = {
-            "summary": summary_frame(variants, question.varied, tallies, metric),
-            **detail_frames(variants, tallies),
-        }
+        tables = frames_of(variants, question.varied, store.tallies, metric)
         wins, games = (tables["summary"][column].to_numpy() for column in ("wins", "games"))
         warning = wrong_way_in_grid(variants, question.varied, wins, games)
         result = study.finish(Runs, tables, [warning] if warning else [])

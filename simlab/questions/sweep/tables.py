@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from simlab.questions.common.models import RANGE_HEADING, RANGE_NOTE, metric_range, range_in, range_text
+from simlab.questions.common.result import in_batches
 from simlab.report.tables import Section, heading_cell
 from simlab.report.wording import Answer, ending_name, labels_of, metric_of
 from simlab.stats.estimate import Estimate
@@ -27,8 +29,10 @@ def _figures(result: Answer, shortfall: str) -> Section:
     summary, varied, game = result.summary, result.manifest["varied"], result.manifest["game"]
     labels, metric = labels_of(result.manifest), metric_of(result.manifest)
     endings = result.tables["endings"].query("outcome != 'win'")
-    ways = list(dict.fromkeys(sorted(zip(endings["outcome"], endings["cause"], strict=True), key=_losses_first)))
-    rates = endings.set_index(["variant", "outcome", "cause"])["rate"].to_dict()
+    ways = sorted(set(zip(endings["outcome"], endings["cause"], strict=True)), key=_losses_first)
+    rates = {way: np.zeros(len(summary)) for way in ways}
+    for way, ended in endings.groupby(["outcome", "cause"]):
+        rates[way][ended["variant"]] = ended["rate"]
     decimals = decimals_for(float((summary["win_hi"] - summary["win_lo"]).max()) / 2)
     header = [*(heading_cell(labels.name(name)) for name in varied), "games"]
     of_wins, of_metric = ([RANGE_HEADING] if f"{stem}_lo" in summary else [] for stem in ("model", "metric_model"))
@@ -36,7 +40,7 @@ def _figures(result: Answer, shortfall: str) -> Section:
     header += ["win\nrate", "95%\ninterval", *of_wins, f"{game['length_unit']}:\naverage", "median", "most\ngames"]
     header += [heading_cell(ending_name(labels, *way)) for way in ways]
     rows = []
-    for number, row in enumerate(summary.to_dict("records")):
+    for number, row in enumerate(row for batch in in_batches(summary) for row in batch.to_dict("records")):
         cells = [short_cards(row[name]) if name == "cards" else show(row[name]) for name in varied]
         cells.append(f"{row['games']:,}")
         if not metric.is_win_rate:
@@ -46,7 +50,8 @@ def _figures(result: Answer, shortfall: str) -> Section:
         cells += [percent(row["win_rate"], decimals), percent_range(row["win_lo"], row["win_hi"], decimals)]
         cells += [range_text(range_in(row))] if of_wins else []
         cells += [f"{row['mean_length']:.2f}", str(row["median_length"]), f"{row['p10_length']}-{row['p90_length']}"]
-        rows.append(cells + [percent(rates.get((number, *way), 0.0)) for way in ways])
+        cells += [percent(float(rates[way][number])) for way in ways]
+        rows.append(list(map(sys.intern, cells)))  # a large sweep has the same few texts a million times
     notes = [
         "" if game["cooperative"] else "Wins and losses are the first seat's.",
         f'"Most games" leaves out the shortest tenth and the longest. {_margins(summary, endings)}'.strip(),
