@@ -56,7 +56,7 @@ def _peak_megabytes(*words: str) -> float:
 
 
 def memory() -> list[Section]:
-    """The quickest game, as it puts the most strain on the writing of rows."""
+    """The quickest game puts the most strain on the writing of rows, and the largest sweep on all that a cell keeps."""
     if sys.platform == "win32":
         return []
     with tempfile.TemporaryDirectory() as folder:
@@ -64,9 +64,15 @@ def memory() -> list[Section]:
         _seconds(*run, "1")
         small, large = (_peak_megabytes(*run, n, "--out", str(Path(folder, n))) for n in ("1e7", "1e8"))
         report = _peak_megabytes("report", str(Path(folder, "1e8")))
+        sweep = ["sweep", "timestream", "-n", "20", "--summary-only", "--out", str(Path(folder, "grid"))]
+        axes = ("machine_health=1..25", "players=1..4", "repair_cap=1..10", "max_rounds=41..140")
+        grid = _peak_megabytes(*sweep, *(f"--vary={axis}" for axis in axes))
+        grid_report = _peak_megabytes("report", str(Path(folder, "grid")))
     rows = [
         target("100 million saved games, MB", large, most=600),
         target("100 million / 10 million", large / small, most=1.2),
         target("a report on 100 million, MB", report, most=600),
+        target("a timestream sweep of 100,000 cells, MB", grid, most=1000),
+        target("a report on it, MB", grid_report, most=1000),
     ]
     return [targets("Peak memory", rows)]

@@ -13,6 +13,7 @@ from typing import Any
 from simlab import games
 from simlab.engine.game import Game
 from simlab.engine.origin import is_users_module
+from simlab.engine.program import Program
 from simlab.errors import SimlabError
 
 
@@ -58,6 +59,8 @@ def dumps(value: Any) -> bytes:
                 return _built_in_part, ours[id(part)]
             if isinstance(part, Game):  # without its cached properties
                 return object.__new__, (Game,), {f.name: getattr(part, f.name) for f in dataclasses.fields(Game)}
+            if isinstance(part, Program):  # its addresses mean nothing in another process
+                return Program, (part.game,)
             return super().reducer_override(part)
 
     with _users_modules_by_value(), io.BytesIO() as file:

@@ -17,6 +17,8 @@ _TEXT_OR_COMMENT = re.compile(
     r"|'[^'\n]*+'?|#[^\n]*",
     re.DOTALL,
 )
+_ODD_SPACE = re.compile(rf"({_TEXT_OR_COMMENT.pattern})|[\xa0\u2000-\u200b\u202f\u3000]", re.DOTALL)
+"""Outside quotes: the spaces of text that was copied from a page, which nobody can see."""
 
 
 def _refuse_extremes(text: str) -> None:
@@ -34,6 +36,7 @@ def _refuse_extremes(text: str) -> None:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    text = _ODD_SPACE.sub(lambda found: found[1] or " ", text)
     _refuse_extremes(text)
     try:
         return tomllib.loads(text)

@@ -16,6 +16,7 @@ ASKED = {
     "compare": lambda: simlab.compare(PIG, b={"goal": 50}, games=20),
     "tune": lambda: simlab.tune(PIG, target={"length": 12}, vary={"goal": "50,60"}, games=50),
     "audit": lambda: simlab.audit(PIG, games=20),
+    "explain": lambda: simlab.explain(PIG, games=20),
     "match": lambda: simlab.match(PIG, "steady", "random", games=20),
     "fit": lambda: simlab.fit(PIG, group={"new": "40%"}, games=1000),
 }
@@ -48,9 +49,11 @@ def timid(turn):
 
 def test_another_process_needs_none_of_the_users_files(tmp_path):
     result = simlab.run(PIG, policy=timid, games=5)
-    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).replay(2).row)"
-    done = subprocess.run([sys.executable, "-c", code], input=pickle.dumps(result), capture_output=True, cwd=tmp_path)
-    assert done.stdout.decode().strip() == str(result.replay(2).row), done.stderr.decode()
+    replay = result.replay(2)
+    page = replay._repr_html_()  # which takes compiled code, for the win chance
+    code = "import pickle, sys; a, b = pickle.load(sys.stdin.buffer); print(a.replay(2).row, len(b._repr_html_()))"
+    done = subprocess.run([sys.executable, "-c", code], input=pickle.dumps((result, replay)), capture_output=True, cwd=tmp_path)
+    assert done.stdout.decode().strip() == f"{replay.row} {len(page)}", done.stderr.decode()
 
 
 def test_the_figures_pickle_when_the_code_has_changed_since(monkeypatch):

@@ -75,7 +75,7 @@ def test_the_limits_of_toml(tmp_path, cli, line, limit):
 
 def test_text_and_comments_are_under_no_such_limit(tmp_path):
     dots = ".a" * 20 + "[" * 20
-    (tmp_path / "try.toml").write_text(f'# {dots}\ngame = \'{PIG}\'\ngames = 2\nout = """run{dots}"""')
+    (tmp_path / "try.toml").write_text(f'# {dots}\ngame = \'{PIG}\'\ngames\xa0= 2\nout = """run{dots}"""', "utf-8")
     assert simlab.sweep(tmp_path / "try.toml").folder.name == f"run{dots}"
 
 
