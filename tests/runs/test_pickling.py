@@ -52,7 +52,9 @@ def test_another_process_needs_none_of_the_users_files(tmp_path):
     replay = result.replay(2)
     page = replay._repr_html_()  # which takes compiled code, for the win chance
     code = "import pickle, sys; a, b = pickle.load(sys.stdin.buffer); print(a.replay(2).row, len(b._repr_html_()))"
-    done = subprocess.run([sys.executable, "-c", code], input=pickle.dumps((result, replay)), capture_output=True, cwd=tmp_path)
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=pickle.dumps((result, replay)), capture_output=True, cwd=tmp_path
+    )
     assert done.stdout.decode().strip() == f"{replay.row} {len(page)}", done.stderr.decode()
 
 

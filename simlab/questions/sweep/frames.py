@@ -34,7 +34,7 @@ def frames_of(
         growing["summary"].add(pd.DataFrame(figure_columns(batch, some, metric, seats)))
         for name, frame in detail_frames(batch, some).items():
             if name == "measures" and len(variants) > MANY:
-                frame = frame.astype({"measure": pd.CategoricalDtype(batch[0].game.columns)})
+                frame = frame.astype({"measure": pd.CategoricalDtype(list(batch[0].game.columns))})
             growing[name].add(frame.assign(variant=frame["variant"] + start))
     columns = {name: frame.columns() for name, frame in growing.items()}
     columns["summary"] = label_columns(variants, varied) | columns["summary"]

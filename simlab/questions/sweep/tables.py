@@ -30,7 +30,7 @@ def _figures(result: Answer, shortfall: str) -> Section:
     labels, metric = labels_of(result.manifest), metric_of(result.manifest)
     endings = result.tables["endings"].query("outcome != 'win'")
     ways = sorted(set(zip(endings["outcome"], endings["cause"], strict=True)), key=_losses_first)
-    rates = {way: np.zeros(len(summary)) for way in ways}
+    rates: dict[Any, np.ndarray] = {way: np.zeros(len(summary)) for way in ways}
     for way, ended in endings.groupby(["outcome", "cause"]):
         rates[way][ended["variant"]] = ended["rate"]
     decimals = decimals_for(float((summary["win_hi"] - summary["win_lo"]).max()) / 2)
