@@ -27,7 +27,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-bench: $(VENV)/.bench ## PARTS="speed scaling search start memory" picks among them
+bench: $(VENV)/.bench ## the main benchmarks; PARTS=all runs the rest too, and PARTS="start bots" only those
 	$(BIN)/python -m benchmarks $(PARTS)
 
 results: $(VENV)/.core ## remake results/ from experiments/; STUDIES="NAME ..." picks among them

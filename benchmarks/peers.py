@@ -13,7 +13,7 @@ MEAN_LENGTH, MEAN_HANABI_LENGTH = 21.31, 12.77
 """Of a random game. OpenSpiel's rollouts don't count their moves."""
 
 
-def open_spiel(games: int = 100_000) -> Work:
+def open_spiel(games: int = 50_000) -> Work:
     """OpenSpiel at its fastest: one search of one simulation, whose rollouts all run in C++."""
     import pyspiel
 

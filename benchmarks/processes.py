@@ -1,45 +1,31 @@
-"""What takes a new process to measure: start-up, compiling, peak memory, and Ctrl-C."""
+"""What takes a new process to measure: Ctrl-C, and the peak memory of a long run."""
 
-import os
 import signal
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.release import today
 from benchmarks.throughput import CONNECT_FOUR
-from benchmarks.timing import ROUNDS, target, targets
+from benchmarks.timing import target, targets
 from simlab.games import NAMES
 from simlab.report.tables import Section
 
-_SIMLAB = [sys.executable, "-m", "simlab"]
 
-
-def _seconds(*words: str, cache: str | None = None) -> float:
-    began = time.perf_counter()
-    environment = os.environ | ({"SIMLAB_CACHE": cache} if cache else {})
-    subprocess.run([*_SIMLAB, *words], check=True, capture_output=True, env=environment)
-    return time.perf_counter() - began
-
-
-def start_up() -> list[Section]:
-    rows = [target("simlab --help", statistics.median(_seconds("--help") for _ in range(ROUNDS)), most=0.3)]
-    for game in NAMES:
-        with tempfile.TemporaryDirectory() as cache:
-            cold, *warm = (_seconds("run", game, "-n", "1000", cache=cache) for _ in range(1 + ROUNDS))
-        rows.append(target(f"{game}: 1,000 games, with a cold compile", cold, most=40))
-        rows.append(target(f"{game}: 1,000 games, warm", statistics.median(warm), most=2))
-        if sys.platform != "win32":
-            rows.append(target(f"{game}: Ctrl-C under expert", _seconds_to_stop(game), most=1))
-    return [targets("Seconds", rows)]
+def stopping() -> list[Section]:
+    if sys.platform == "win32":
+        return []
+    return [
+        targets("Seconds", [target(f"{game}: Ctrl-C under expert", _seconds_to_stop(game), most=1) for game in NAMES])
+    ]
 
 
 def _seconds_to_stop(game: str) -> float:
     with tempfile.TemporaryDirectory() as out:
         words = ["run", game, "--policy", "expert", "-n", "1e7", "--out", out]
-        process = subprocess.Popen([*_SIMLAB, *words], stderr=subprocess.PIPE, text=True)
+        process = today().start("-m", "simlab", *words, stderr=subprocess.PIPE)
         assert process.stderr
         next(line for line in process.stderr if "% of" in line)
         began = time.perf_counter()
@@ -49,10 +35,7 @@ def _seconds_to_stop(game: str) -> float:
 
 
 def _peak_megabytes(*words: str) -> float:
-    process = subprocess.Popen([*_SIMLAB, *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return today().measure("-m", "simlab", *words)[1]
 
 
 def memory() -> list[Section]:
@@ -61,7 +44,7 @@ def memory() -> list[Section]:
         return []
     with tempfile.TemporaryDirectory() as folder:
         run = ["run", CONNECT_FOUR, "--policy", "random", "-n"]
-        _seconds(*run, "1")
+        _peak_megabytes(*run, "1")
         small, large = (_peak_megabytes(*run, n, "--out", str(Path(folder, n))) for n in ("1e7", "1e8"))
         report = _peak_megabytes("report", str(Path(folder, "1e8")))
         sweep = ["sweep", "timestream", "-n", "20", "--summary-only", "--out", str(Path(folder, "grid"))]

@@ -14,8 +14,8 @@ from simlab.games import NAMES
 from simlab.report.tables import Section
 
 CONNECT_FOUR = str(Path(__file__).parent.parent / "examples" / "connect_four.py")
-GAMES = {"random": 500_000, "casual": 100_000, "skilled": 40_000, "expert": 150}
-"""A second or two's worth."""
+GAMES = {"random": 250_000, "casual": 80_000, "skilled": 40_000, "expert": 150}
+"""About a second's worth."""
 _IMITATION = "a user's policy that asks skilled"
 
 
@@ -71,7 +71,7 @@ def _ratios() -> Iterator[tuple[str, str, float]]:
         yield "connect_four, random", f"connect_four, {peer}", least
     for game in NAMES:
         yield f"{game}, random", "connect_four, OpenSpiel", 4
-        yield f"{game}, skilled", "connect_four, OpenSpiel", 1
+        yield f"{game}, skilled", "connect_four, OpenSpiel", {"timestream": 1, "heist": 2.5}[game]
         yield f"{game}, random", f"{game}, plain-Python reference", 100
         yield f"{game}, {_IMITATION}", f"{game}, skilled", 0.85
 

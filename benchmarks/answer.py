@@ -1,0 +1,40 @@
+"""Answers questions, one for each line of JSON, with whichever simlab is on the path. `release.Session` runs it."""
+
+import importlib
+import importlib.util
+import json
+import sys
+import time
+import traceback
+from typing import Any
+
+import simlab
+
+
+def count_games() -> list[int]:
+    """A list that grows by the games of each chunk played. No result says how many a whole question took."""
+    package = "execution" if importlib.util.find_spec("simlab.execution") else "runs"
+    progress = importlib.import_module(f"simlab.{package}.progress").Progress
+    usual, chunks = progress.add, []
+
+    def add(self: Any, games: int) -> None:
+        chunks.append(games)
+        usual(self, games)
+
+    progress.add = add
+    return chunks
+
+
+if __name__ == "__main__":
+    played = count_games()
+    for line in sys.stdin:
+        name, game, options = json.loads(line)
+        played.clear()
+        try:
+            question, began = getattr(simlab, name), time.perf_counter()
+            result = question(game, **options)
+            seconds = time.perf_counter() - began
+            reply: Any = {"seconds": seconds, "games": sum(played), "summary": json.loads(result.to_json())}
+        except Exception:
+            reply = traceback.format_exc()
+        print(json.dumps(reply), flush=True)
