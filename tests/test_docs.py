@@ -1,5 +1,6 @@
 """The docs against the product: recordings are current, the tutorials run, and links and commands are sound."""
 
+import inspect
 import re
 import shlex
 
@@ -7,6 +8,7 @@ import click
 import pytest
 
 from simlab import cli as command_line
+from simlab import kit
 from tests.recordings import RECORDINGS, ROOT
 
 PAGES = {path.relative_to(ROOT).as_posix(): path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -64,6 +66,16 @@ def test_links_lead_somewhere_and_commands_parse(page):
         while isinstance(command, click.Group):
             command = command.commands[words.pop(0)]
         command.make_context("simlab", words)
+
+
+def test_every_name_of_the_kit_is_documented_with_its_true_arguments():
+    page = PAGES["docs/kit.md"].read_text(encoding="utf-8")
+    entries = re.findall(r"`(?:@kit\.)?(\w+)[(`]", page)
+    assert [name for name in kit.__all__ if name not in entries] == []
+    for name, arguments in re.findall(r"`(\w+)\(([^`]+)\)`", page):
+        if name in kit.__all__:
+            told = [argument.partition("=")[0] for argument in arguments.split(", ")]
+            assert told == list(inspect.signature(getattr(kit, name)).parameters)[: len(told)]
 
 
 def test_the_readme_lists_every_page():
