@@ -1,5 +1,6 @@
 """Everyday Python gives the same compiled as it does in Python."""
 
+import collections
 import dataclasses
 import enum
 
@@ -12,7 +13,8 @@ from simlab.engine.compiler import compile_kernel
 from simlab.engine.dependencies import Fingerprints
 
 ROADS = [[1, 2], [0], [], [0, 1, 2]]
-REGIONS = [("north", [1, 2]), ("south", [3])]
+Region = collections.namedtuple("Region", "name towns size")
+REGIONS = [Region("north", [1, 2], 1), Region("south", [3], 0.5)]
 PRICES = {0: 3, 1: 5, 3: 0.5}
 SAFE = {0, 3}
 
@@ -80,6 +82,10 @@ def loops(orchard, answers):
     while any(t > 1 for t in trees):
         trees[max(range(4), key=lambda i: trees[i])] -= 1
         out[10] += 1
+    if (tall := trees[0] + orchard.at) > 2:
+        out[13] = tall
+    out[14] = sum([max(a, b, key=distance) for a in trees for b in trees if any(c == a + 1 for c in trees)])
+    out[15] = min(a - b for a in trees for b in range(2))
     out[11] = can_win(orchard.at + 3)
     out[12] = trees.count(1) + 10 * [3, 1, 0, 2].index(orchard.at)
     return 0
@@ -92,7 +98,7 @@ def tables(orchard, answers):
     for town, roads in enumerate(ROADS):
         for other in roads:
             out[2] += town * other
-    out[3] = REGIONS[at % 2][1][0]
+    out[3] = REGIONS[at % 2].towns[-1] * REGIONS[at % 2].size
     out[4] = PRICES[at] if at in PRICES else -1
     out[5] = PRICES.get(at, 9) + sum(key * price for key, price in PRICES.items()) + len(PRICES)
     out[6] = (at in SAFE) + Move.BUY + COSTS.wood

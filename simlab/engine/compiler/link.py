@@ -22,17 +22,8 @@ class UnlinkedLibrary(codegen.JITCodeLibrary):
 
     _finalized = False
 
-    def __init__(self, generator: Any, name: str, counts_references: bool) -> None:
-        super().__init__(generator, name)
-        self._counts_references = counts_references
-
     def finalize(self) -> None:
         self._finalized = True
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-        if self._counts_references:  # most counting is dropped here, while each function is still small
-            super()._optimize_functions(module)
 
     def _get_module_for_linking(self) -> Any:
         """For one of numba's own functions that calls this one, as `map` may."""

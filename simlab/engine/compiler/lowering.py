@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numba.core import analysis, cgutils, ir, lowering, types
+from numba.core import analysis, cgutils, errors, ir, lowering, types
 
 from simlab.engine.compiler import guards, intrinsics, mixed_tuples, stores
 
@@ -49,6 +49,11 @@ class CheckedLower(lowering.Lower):
         target = self.typeof(step.target.name) if is_store else None
         target = getattr(target, "array_type", target)
         if isinstance(target, types.Array | types.List):
+            if isinstance(target, types.List) and isinstance(target.dtype, types.Integer):
+                if isinstance(self.typeof(step.value.name), types.Float):
+                    raise errors.TypingError(
+                        "simlab: A fraction is stored in a list of whole numbers. Start it with 0.0"
+                    )
             is_field = isinstance(target, types.NestedArray)
             stores.check_fit(self.context, self.builder, target.dtype, *self._typed(step.value), is_field)
         elif isinstance(target, types.Record) and isinstance(step, ir.SetAttr):
@@ -72,7 +77,7 @@ class UsersLower(CheckedLower):
         self._usual_cast, self.context.cast = self.context.cast, self._cast
 
     def _cast(self, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
-        if builder is not self.builder or not mixed_tuples.needs_lists(kind, wanted):
+        if builder is not self.builder or not mixed_tuples.needs_converting(kind, wanted):
             return self._usual_cast(builder, value, kind, wanted)
         self._temporaries.append((wanted, mixed_tuples.convert(self.context, builder, value, kind, wanted)))
         return self._temporaries[-1][1]
@@ -123,7 +128,7 @@ class UsersLower(CheckedLower):
 
     def lower_getitem(self, result: Any, expression: Any, container: Any, index: Any, signature: Any) -> Any:
         kind, value = self._typed(container)
-        if mixed_tuples.needs_lists(kind, signature.args[0]) and self._is_integer(index):
+        if mixed_tuples.needs_converting(kind, signature.args[0]) and self._is_integer(index):
             return mixed_tuples.pick(self.context, self.builder, value, kind, self._position(container, index), result)
         if isinstance(kind, types.NumpyFlatType):
             read = self.context.get_function(operator.getitem, signature.return_type(kind, types.int64))

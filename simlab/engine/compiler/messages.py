@@ -174,13 +174,13 @@ class _Account:
         """The sentence, and the name or the kind of instruction at fault. `beneath` is about what the user called."""
         if isinstance(error, SimlabError):
             return text, "random" if "`random`" in text else ""
-        if ours := re.search(r"simlab: (.*)", text):
-            sentence = re.sub(r"<<(.*)>>", lambda found: self._words(found[1]), ours[1])
-            return f"{sentence}.", "RETURN" if "must return" in text else ""
         for name in reversed(re.findall(r"callee type: type\(\w+\(<function (\w+)", beneath)):
             function, given = self._failed.get(name, (None, ()))
             if function and is_ours(function):
                 return f"`{name}` can't take {self._listed(given)}. {wording.usage(function)}", ""
+        if ours := re.search(r"simlab: (.*)", text):
+            sentence = re.sub(r"<<(.*)>>", lambda found: self._words(found[1]), ours[1])
+            return f"{sentence}.", "RETURN" if "must return" in text else ""
         if isinstance(error, KeyError):
             fields = {field for record in self._records.values() for field in fields_of(record)}
             name = str(error.args[0])

@@ -18,13 +18,14 @@ def _common(context: Any, kinds: Sequence[Any]) -> Any:
     kinds = [types.unliteral(kind) for kind in kinds]
     if not kinds:
         return types.int64
-    if not all(isinstance(kind, types.BaseAnonymousTuple) for kind in kinds):
+    classes = {getattr(kind, "instance_class", None) for kind in kinds}
+    if len(classes) > 1 or not all(isinstance(kind, types.BaseTuple) for kind in kinds):
         return context.unify_types(*kinds)
     if len(set(map(len, kinds))) > 1:
         item = _common(context, [item for kind in kinds for item in kind.types])
         return None if item is None else types.List(item)
     columns = [_common(context, column) for column in zip(*(kind.types for kind in kinds), strict=True)]
-    return None if None in columns else types.BaseTuple.from_types(columns)
+    return None if None in columns else types.BaseTuple.from_types(columns, classes.pop())
 
 
 def uniform(context: Any, kind: Any) -> Any:
@@ -33,18 +34,20 @@ def uniform(context: Any, kind: Any) -> Any:
     return kind if item is None else types.UniTuple(item, len(kind))
 
 
-def needs_lists(kind: Any, wanted: Any) -> bool:
-    """Whether it takes `convert` to make one into the other."""
+def needs_converting(kind: Any, wanted: Any) -> bool:
+    """Whether numba's own cast can't make one into the other."""
     if not isinstance(kind, types.BaseTuple):
         return False
+    if isinstance(wanted, types.BaseNamedTuple):
+        return bool(kind != wanted)
     if isinstance(wanted, types.BaseTuple):
-        return any(map(needs_lists, kind.types, wanted.types))
+        return any(map(needs_converting, kind.types, wanted.types))
     return isinstance(wanted, types.List)
 
 
 def convert(context: Any, builder: Any, value: Any, kind: Any, wanted: Any) -> Any:
     """`value` as the type `wanted`. The caller owns the reference."""
-    if not needs_lists(kind, wanted):
+    if not needs_converting(kind, wanted):
         made = context.cast(builder, value, kind, wanted)
         context.nrt.incref(builder, wanted, made)
         return made

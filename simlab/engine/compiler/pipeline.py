@@ -144,6 +144,11 @@ class _ForwardLowering(typed_passes.NativeLowering):
 class Compiler(compiler.Compiler):
     """Leaves the linking to numba."""
 
+    def __init__(self, typing: Any, target: Any, library: Any, arguments: Any, result: Any, flags: Any, *rest: Any):
+        if any(isinstance(kind, nbtypes.List) for kind in arguments):  # a user has handed one to `kit.shuffle`
+            flags.nrt = True
+        super().__init__(typing, target, library, arguments, result, flags, *rest)
+
     def define_pipelines(self) -> Any:
         state = self.state
         users, skipped = state.flags.nrt, [*_NEVER]
@@ -186,7 +191,7 @@ class UnlinkedCompiler(Compiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.flags.no_compile = True
-        self.state.library = UnlinkedLibrary(context.codegen(), function.__qualname__, self.state.flags.nrt)
+        self.state.library = UnlinkedLibrary(context.codegen(), function.__qualname__)
         result = super().compile_extra(function)
         key = object()
         context.insert_user_function(key, result.fndesc, [result.library])

@@ -18,16 +18,15 @@ from simlab.engine import dependencies
 from simlab.engine.sources import definition_of
 
 _EXTREME = """
-_found = False
+_items = iter(_items)
 for EACH in ITEMS:
-    _key = KEY
-    if not _found:
-        _best, _best_key, _found = _item, _key, True
-    elif _key {} _best_key:
-        _best, _best_key = _item, _key
-if not _found:
-    OTHERWISE
-return _best
+    _best, _best_key = _item, KEY
+    for EACH in ITEMS:
+        _key = KEY
+        if _key {} _best_key:
+            _best, _best_key = _item, _key
+    return _best
+OTHERWISE
 """
 _LOOPS = {
     "any": "for EACH in ITEMS:\n    if _item:\n        return True\nreturn False",
@@ -62,7 +61,8 @@ return _all
 """`_item` is each item in turn, and `_other` the call's second argument."""
 _SECOND = {"sum": "start", "next": "default", "max": "default", "min": "default", "sorted": "reverse"}
 _TAKE_A_LIST = ("tuple", "set", "enumerate", "zip")
-_NAMES = {*_LOOPS, *_TAKE_A_LIST, "reversed", "sort"}
+
+_ALWAYS = "simlab.always"
 _DICT_FORMS = {
     "item": "for _key, _value in zip(KEYS, VALUES):\n    if _key == _0:\n        return _value\nraise KeyError()",
     "get": "for _key, _value in zip(KEYS, VALUES):\n    if _key == _0:\n        return _value\nreturn _1",
@@ -86,7 +86,7 @@ def plainer(function: types.FunctionType) -> types.FunctionType:
     for name in tables:
         table = named[name] if isinstance(named[name], dict) else {member: member for member in named[name]}
         named |= {f"{name}.keys": tuple(table), f"{name}.values": tuple(table.values())}
-    named |= {"__name__": function.__module__, "__builtins__": builtins}
+    named |= {_ALWAYS: True, "__name__": function.__module__, "__builtins__": builtins}
     made = types.FunctionType(plain, named, function.__name__, function.__defaults__)
     made.__kwdefaults__ = function.__kwdefaults__
     return made
@@ -101,10 +101,9 @@ def _plainer_code(
     code: types.CodeType, file: str, named: frozenset[str], tables: frozenset[str], namespaces: frozenset[str]
 ) -> types.CodeType | None:
     """What `code` closes over is global in the result."""
-    parts = list(dependencies.code_objects(code))
-    if not (tables or len(parts) > 1 or _NAMES & set(code.co_names)) or not (found := definition_of(code)):
+    if not (found := definition_of(code)):
         return None
-    own = {name for part in parts for name in (*part.co_varnames, *part.co_cellvars)}
+    own = {name for part in dependencies.code_objects(code) for name in (*part.co_varnames, *part.co_cellvars)}
     rewriter = _Rewriter(named | own, tables - own, namespaces)
     definition = rewriter.function("plain", found.args, found.body, found)
     if not rewriter.changed:
@@ -190,6 +189,8 @@ class _Rewriter(ast.NodeTransformer):
     def _looped(self, kind: str, items: ast.expr, place: ast.AST, key: Any = None, other: Any = None) -> ast.expr:
         """A call of a new function that does `kind` to the items."""
         self.changed = True
+        if kind in ("max", "min") and isinstance(items, ast.GeneratorExp) and len(items.generators) > 1:
+            items = _call("list", items)  # its two loops can share only one iterator
         if not isinstance(items, ast.GeneratorExp | ast.ListComp | ast.SetComp) or (
             isinstance(items, ast.ListComp) and kind != "list"
         ):
@@ -202,9 +203,11 @@ class _Rewriter(ast.NodeTransformer):
                 for condition in reversed(clause.ifs):
                     body = [ast.If(condition, body, [])]
                 body = [ast.For(clause.target, _name("_items") if clause is clauses[0] else clause.iter, body, [])]
-            return body[0]
+            return copy.deepcopy(body[0])
 
-        rank = _name("_item") if key is None else ast.Call(self.visit(key), [_name("_item")], [])
+        rank: ast.expr = _name("_item") if key is None else ast.Call(self.visit(key), [_name("_item")], [])
+        if isinstance(key, ast.Attribute) and key.attr == "get" and self._table(key.value):
+            rank = ast.Subscript(key.value, _name("_item"), ast.Load())
         empty = "StopIteration()" if kind == "next" else f"ValueError('{kind}() is given no items')"
         otherwise = _template(f"raise {empty}" if other is None else "return _other")[0]
         body = _template(_LOOPS[kind], KEY=rank, OTHERWISE=otherwise, loop=loop)
@@ -306,7 +309,16 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> Any:
         if isinstance(node.ops[-1], ast.In | ast.NotIn):
             node.comparators[-1] = self._keys(node.comparators[-1])
+        last = node.comparators[-1]
+        if isinstance(node.ops[-1], ast.Is | ast.IsNot) and isinstance(last, ast.Attribute) and self._table(last.value):
+            # A field holds the member's number, which `is` would never find to be the member.
+            node.ops[-1], self.changed = ast.Eq() if isinstance(node.ops[-1], ast.Is) else ast.NotEq(), True
         return self.generic_visit(node)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
+        """numba loses track of the value of `:=`, unless that comes out of a branch."""
+        self.changed, value = True, self.visit(node.value)
+        return ast.NamedExpr(node.target, ast.IfExp(_name(_ALWAYS), value, copy.deepcopy(value)))
 
     def visit_For(self, node: ast.For | ast.comprehension) -> Any:
         node.iter = self._keys(node.iter)

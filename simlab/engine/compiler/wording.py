@@ -101,4 +101,4 @@ def usage(function: Any) -> str:
     told = [
         f"`{p.name}` is {_ARGUMENTS[p.name]}" for p in parameters if p.name in _ARGUMENTS and p.annotation is not int
     ]
-    return f"Call it as {prefix}{function.__name__}({names})" + (f", where {listed(told)}." if told else ".")
+    return f"Call it as {prefix}{function.__name__}({names})" + (f", where {'; '.join(told)}." if told else ".")
