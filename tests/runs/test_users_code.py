@@ -252,6 +252,11 @@ def test_check_finds_what_is_wrong_with_a_game(tmp_path, cli, fault):
     assert words in done.err and "<string>" not in done.err
 
 
+def test_the_rules_can_loop_over_a_set(tmp_path):
+    game = pig_with(tmp_path, "    kit.allow(moves, ROLL)\n", "    for _ in set(view.score):\n        kit.allow(moves, ROLL)\n")
+    assert simlab.run(game, games=2000, threads=1).summary["wins"][0] == wins()
+
+
 def test_where_seats_compete_a_win_is_one_seats(tmp_path):
     ending = "kit.finish(view, kit.Outcome.LOSS if view.seat else kit.Outcome.WIN)"
     game = pig_with(tmp_path, "kit.crown(view, view.seat)", ending)

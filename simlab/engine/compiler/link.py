@@ -46,7 +46,8 @@ def _libraries(library: Any, found: dict[Any, None]) -> dict[Any, None]:
 def _linked(library: Any, name: str) -> Any:
     """A new module with a function and all that it calls."""
     module = library.codegen.create_library(name)._final_module
-    for each in _libraries(library, {}):
+    # numba's own come last, as the linker takes from them only what is called by then.
+    for each in sorted(_libraries(library, {}), key=lambda each: not isinstance(each, UnlinkedLibrary)):
         module.link_in(
             each._final_module if isinstance(each, UnlinkedLibrary) else each._get_module_for_linking(), True
         )
