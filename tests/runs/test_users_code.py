@@ -253,7 +253,9 @@ def test_check_finds_what_is_wrong_with_a_game(tmp_path, cli, fault):
 
 
 def test_the_rules_can_loop_over_a_set(tmp_path):
-    game = pig_with(tmp_path, "    kit.allow(moves, ROLL)\n", "    for _ in set(view.score):\n        kit.allow(moves, ROLL)\n")
+    game = pig_with(
+        tmp_path, "    kit.allow(moves, ROLL)\n", "    for _ in set(view.score):\n        kit.allow(moves, ROLL)\n"
+    )
     assert simlab.run(game, games=2000, threads=1).summary["wins"][0] == wins()
 
 
