@@ -10,6 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 import simlab
+from simlab.questions.audit.wording import ACROSS_SETS, is_vital
 from simlab.report import lettering
 from simlab.report.canvas import NARROW, STANDIN, WIDE, png, svg
 from tests.conftest import PIG
@@ -152,6 +153,16 @@ def test_an_audit_draws_its_changes_in_points_and_hollows_the_unclear(saved):
     assert np.allclose(solid.get_xdata(), 100 * rows["diff"][rows["clear"]]) and len(solid.get_xdata())
     assert np.allclose(hollow.get_xdata(), 100 * rows["diff"][~rows["clear"]])
     assert hollow.get_markerfacecolor() == "white"
+
+
+def test_an_audit_gives_one_verdict_on_other_card_sets(saved):
+    result = saved("audit")
+    (chart,) = (chart for chart in result._charts() if "other cards" in chart.title)
+    figure = chart.figure(result.manifest)
+    written = [text.get_text() for text in figure.findobj(Text) if text.get_text() in ACROSS_SETS]
+    rows = [row for row in result.summary.query("clear and sets > 0").to_dict("records") if not is_vital(result, row)]
+    assert written == [row["across_sets"] for row in rows] and written
+    assert "luck could explain" not in figure.get_label()
 
 
 def test_a_heatmap_of_pure_luck_looks_nearly_flat():

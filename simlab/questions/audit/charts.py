@@ -15,6 +15,7 @@ from simlab.questions.audit.wording import (
     is_vital,
     own_effect,
     subject,
+    telling_effects,
 )
 from simlab.report import game_charts, grid_charts, marks
 from simlab.report.canvas import INK, Canvas, Chart
@@ -32,7 +33,7 @@ def charts(result: Answer) -> Iterator[Chart]:
     settings = [row for row in played if row["group"] != "card" and not is_vital(result, row)]
     if settings:
         yield _effects(result, settings, "diff", f"The rules that move the {metric.words} most")
-    cards = [*card_rows(result, "shared_effects"), *card_rows(result)]
+    cards = [*telling_effects(result), *card_rows(result)]
     cards = [row for row in cards if not is_vital(result, row)] or cards
     if cards:
         yield _cards(result, cards)

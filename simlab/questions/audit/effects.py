@@ -79,7 +79,7 @@ def effects_frame(
             shown, row = variants[0], row | {"problem": change.variant}
         else:
             shown, row = change.variant, row | {"variant": variants.index(change.variant)}
-        row |= {"titles": ", ".join(change.titles)} if len(change.titles) > 1 else {}
+        row |= {"titles": ", ".join(change.titles), "sharing": len(change.titles)} if len(change.titles) > 1 else {}
         rows.append(row | {"policy": shown.policy_label, "cards": shown.cards_label, **figures[change]})
     columns = dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)])
     frame = pd.DataFrame(rows, columns=list(columns)).astype(_COLUMNS)

@@ -16,7 +16,7 @@ from simlab.questions.audit.changes import Change
 from simlab.questions.audit.habits import habit_findings
 from simlab.questions.audit.result import Audit
 from simlab.questions.audit.trials import Trials
-from simlab.questions.audit.verdicts import DEAD, FAIR, STRONG, UNKNOWN, WEAK_UNDER
+from simlab.questions.audit.verdicts import DEAD, UNKNOWN, WEAK_UNDER
 from simlab.questions.audit.wording import (
     ACROSS_SETS,
     Row,
@@ -28,6 +28,7 @@ from simlab.questions.audit.wording import (
     own_effect,
     point_in,
     subject,
+    telling_effects,
 )
 from simlab.questions.common import models
 from simlab.questions.common.metrics import WIN_RATE
@@ -128,7 +129,7 @@ class _Findings:
             way, fix = ("harder", "weaker") if base.value > 0.5 else ("easier", "stronger")
             yield Finding(
                 f"Make the game {way} first, or audit it with {fix} bots. {sentence(self._who)} wins "
-                f"{words.level(base, True)}, so changes have no room to show, and cards look weaker than they are.",
+                f"{words.level(base, True)}, so changes have little room to show, and may look weaker than they are.",
                 f"95% interval {words.level_range(base, True)}",
             )
 
@@ -136,7 +137,8 @@ class _Findings:
         if self._base.game.has_rivals and self._base.seats > 1 and "only" not in self._manifest["options"]:
             by_score = self._metric.better if self._metric.name == "mean_score" else 0
             same_bots = len(set(self._base.policies)) == 1
-            yield seat_advantage(self._result.tables, self._trials.base.games, same_bots, by_score)
+            finding = seat_advantage(self._result.tables, self._trials.base.games, same_bots, by_score)
+            yield finding if self._metric.is_win_rate or by_score else replace(finding, minor=True)
 
     def _nothing_clear(self, rows: Sequence[Row], what: str) -> Finding:
         most = max(max(row["diff_hi"], -row["diff_lo"]) for row in rows)
@@ -206,21 +208,8 @@ class _Findings:
         how = f"with {it} blank" if has_blank(row) else f"without {it}"
         return f"{how}, {self._outcome(row, has_blank(row))}", self._command("compare", "--b", settings)
 
-    def _telling_effects(self) -> list[Row]:
-        """For each table, the shared effect that does most for each of its cards, if they do more than any one card.
-
-        The whole cards are blanked, so a large group may owe its size to a smaller one within it.
-        """
-        most = max((abs(own_effect(row).value) for row in card_rows(self._result) if own_effect(row).sign), default=0)
-        rows = [row for row in card_rows(self._result, "shared_effects") if row["verdict"] in (STRONG, FAIR)]
-        rows.sort(key=lambda row: -abs(own_effect(row).value) / len(self._change(row).titles))
-        best: dict[str, Row] = {}
-        for row in rows:
-            best.setdefault(row["name"], row)
-        return [row for row in best.values() if abs(own_effect(row).value) > most][:2]
-
     def _shared_effects(self) -> Iterator[Finding]:
-        for row in self._telling_effects():
+        for row in telling_effects(self._result):
             outcome, command = self._without(row)
             cards = f"{subject(self._manifest, row)} ({listed(self._change(row).titles, _NAMED)})"
             yield Finding(f"Look at {cards}: {outcome}.", self._detail(row), command)
@@ -232,7 +221,7 @@ class _Findings:
         top = next((row for row in rows if not is_vital(self._result, row)), rows[0])
         if own_effect(top).sign:
             outcome, command = self._without(top)
-            is_named = any(top["value"] in self._change(row).titles for row in self._telling_effects())
+            is_named = any(top["value"] in self._change(row).titles for row in telling_effects(self._result))
             among = "The card" if top is rows[0] else "Of those that a win doesn't need, the card"
             text = f"{among} that does most is {subject(self._manifest, top)}: {outcome}."
             yield Finding(text, self._detail(top), command, minor=is_named)

@@ -129,7 +129,7 @@ def _key(result: Answer) -> list[str]:
     notes = [
         f"Each change played the same deals as the game as it stands: {deals}"
         f"{', or fewer once it was settled' if (played < games).any() else ''}. An effect is clear if luck can't "
-        f"explain it. The intervals are widened so that all {len(played)} hold at once."
+        f"explain it. The intervals are widened so that all hold at once."
     ]
     if seen := [
         f"{name}: {meaning}" for name, meaning in ACROSS_SETS.items() if (summary["across_sets"] == name).any()

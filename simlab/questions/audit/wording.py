@@ -50,6 +50,19 @@ def card_rows(result: Answer, table: str = "summary") -> list[dict[Any, Any]]:
     return sorted(rows, key=lambda row: (not own_effect(row).sign, -abs(own_effect(row).value)))
 
 
+def telling_effects(result: Answer) -> list[Row]:
+    """For each table, the shared effect that does most for each of its cards, if they do more than any one card.
+
+    The whole cards are blanked, so a large group may owe its size to a smaller one within it.
+    """
+    most = max((abs(own_effect(row).value) for row in card_rows(result) if own_effect(row).sign), default=0)
+    rows = [row for row in card_rows(result, "shared_effects") if own_effect(row).sign]
+    best: dict[str, Row] = {}
+    for row in sorted(rows, key=lambda row: -abs(own_effect(row).value) / row["sharing"]):
+        best.setdefault(row["name"], row)
+    return [row for row in best.values() if abs(own_effect(row).value) > most][:2]
+
+
 def baseline(result: Answer) -> Estimate:
     row = result.tables["baseline"].to_dict("records")[0]
     return Estimate(*(row[column] for column in metric_of(result.manifest).columns))

@@ -14,12 +14,16 @@ from simlab.report.marks import Scale
 from simlab.report.wording import Answer, MainMetric, metric_named, metric_of, sentence
 from simlab.text import words
 
+_LONGEST_NAMES = 120
+
 
 def charts(result: Answer, a: str, b: str) -> Iterator[Chart]:
     """`a` and `b` say what the two sides are."""
-    summary = result.summary
+    summary, is_long = result.summary, len(a + b) > _LONGEST_NAMES
 
     def draw(canvas: Canvas) -> None:
+        if is_long:
+            canvas.note(f"a: {a}. b: {b}.")
         deals = words.counted(int(summary["games"].iloc[0]), "deal")
         canvas.note(f"Both played the same {deals}, which sharpens the difference. Lines are 95% intervals.")
         panels = iter(canvas.panels(2 * len(summary), 1.35 if canvas.narrow else 1.6, 2))
@@ -31,10 +35,10 @@ def charts(result: Answer, a: str, b: str) -> Iterator[Chart]:
             draw_changes(canvas, right, ["a to b"], cells_of(row, "diff"), scale.rate)
             marks.name_axis(canvas, right, title=sentence(_change_name(result, metric)))
 
-    yield Chart(f"From a ({a}) to b ({b})", draw)
+    yield Chart("From a to b" if is_long else f"From a ({a}) to b ({b})", draw)
     if len(edits := result.tables.get("edits", pd.DataFrame())) > 1:
         yield _edits(result, edits[edits["games"] > 0])
-    sides = {0: f"a: {a}", 1: f"b: {b}"}
+    sides = {0: "a", 1: "b"} if is_long else {0: f"a: {a}", 1: f"b: {b}"}
     yield from game_charts.scores(result, sides)
     yield game_charts.endings(result, sides)
     yield game_charts.lengths(result, sides)

@@ -89,7 +89,7 @@ def _flipped(result: Answer) -> Section:
     for side, count in zip(SIDES, ((changed - net) // 2, (changed + net) // 2), strict=True):
         if flips := result.tables["flips"][result.tables["flips"]["won_in"] == side].to_dict("records"):
             first = words.listed([str(flip["index"]) for flip in flips[:_FLIPS_SHOWN]])
-            games = words.counted(count, "game") if is_win_rate else "games"
+            games = words.counted(count, "game") if is_win_rate else "some games"
             notes.append(f"{flip_words(result).capitalize()} in {side}: {games}, starting with index {first}.")
             notes += [f"  {each}: {flips[0][f'{each}_replay']}" for each in SIDES]
     return Section("Games that came out otherwise", [], [], notes)

@@ -44,7 +44,9 @@ def _scale(aim: Aim, marked: bool) -> Scale:
 def _name(result: Answer, finalist: Finalist) -> str:
     settings = labels_of(result.manifest).choices(finalist.row, [*finalist.knobs, *finalist.other_knobs])
     place = ", ".join(filter(None, [finalist.where, finalist.level]))
-    return f"{place}: {settings}" if place else settings
+    if place:
+        return f"{place}: {settings}"
+    return sentence(settings) + (" (least change)" if finalist.row.get("least_change") else "")
 
 
 def _finalists(result: Answer, shown: Sequence[Finalist], total: int) -> Chart:
