@@ -117,14 +117,14 @@ def _match(indices: range, budget: int) -> np.ndarray:
         state, table.workspace.job.index = their_game.new_initial_state(), index
         table.begin()
         while not state.is_terminal():
-            side, began = _OURS if state.current_player() == index % 2 else _THEIRS, time.thread_time()
+            side, began = _OURS if state.current_player() == index % 2 else _THEIRS, time.process_time()
             if side == _OURS:
                 move = table.choose()
             else:
                 root = bot.mcts_search(state)
                 move = root.best_child().action
                 totals[_THEIRS, _SIMULATIONS] += root.explore_count
-            totals[side, _SECONDS] += time.thread_time() - began
+            totals[side, _SECONDS] += time.process_time() - began
             state.apply_action(move)
             table.step(move)
         totals[:, _POINTS] += (1 + np.roll(state.returns(), index)) / 2

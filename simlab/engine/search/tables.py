@@ -27,9 +27,9 @@ def fetch_table(key: str, solve: Callable[[], np.ndarray]) -> np.ndarray:
         path = cache_folder() / f"{key}.solved"
         table = _recent.pop(key) if key in _recent else _read(path)
         if table is None:
-            began = time.thread_time()
+            began = time.perf_counter()
             table = solve()
-            if time.thread_time() - began > _WORTH_KEEPING:
+            if time.perf_counter() - began > _WORTH_KEEPING:
                 _write(path, table)
         while _recent and sum(kept.nbytes + 4096 for kept in _recent.values()) > _MOST_BYTES_IN_MEMORY:
             _recent.popitem(last=False)
