@@ -23,8 +23,12 @@ EVER_KINDER = [
     ("idpd_bonus", ["1+IF(crystals>0,1,0)", "MOD(pool,2)", "IF(MOD(pool,4)=1,1,0)"]),
     ("idpd_bonus", ["IF(pool<5,1,0)+3*crystals", "IF(crystals>0,1,0)"]),
     ("shield_uses", [0, 1, 2, 3, 5]),
+    ("glitch_uses", [0, 1, 3, 4]),
+    ("detector_uses", [0, 1, 2]),
 ]
 """A setting, and values of it from the hardest to the easiest."""
+BESIDE = {"glitch_uses": {"idpd_die": "d4"}, "detector_uses": {"idpd_die": "d4"}}
+"""With the rulebook's die, a team hardly needs these abilities."""
 
 
 def house_rule_targets() -> list[Section]:
@@ -37,7 +41,9 @@ def house_rule_targets() -> list[Section]:
 
 @functools.cache
 def _wins(policy: str, name: str, value: str | int) -> np.ndarray:
-    games = simlab.run("heist", settings={name: value}, policy=policy, games=GAMES[policy]).games
+    games = simlab.run(
+        "heist", settings={name: value, **BESIDE.get(name, {})}, policy=policy, games=GAMES[policy]
+    ).games
     return 100.0 * (games["outcome"] == "win").to_numpy()
 
 

@@ -115,6 +115,11 @@ def test_expert_keeps_up_with_skilled_when_goal_has_one_exit():
     assert win_rate("expert", 100, cards, glitch_reach="connected") >= win_rate("skilled", 100, cards)
 
 
+@pytest.mark.parametrize("limit", [{"shield_uses": 1}, {"glitch_uses": 3, "idpd_die": "1/2/2/3/3/4"}], ids=str)
+def test_expert_counts_the_uses_that_are_left(limit):
+    assert win_rate("expert", 150, **limit) > win_rate("skilled", 150, **limit)
+
+
 def test_expert_often_beats_a_faster_idpd():
     assert win_rate("expert", 200, "crossroads", idpd_bonus=1) > 0.4
 

@@ -6,14 +6,14 @@ will buy are weighed against the work left. The weights were fitted by self-play
 
 from math import sqrt
 
-from simlab.games.heist.actions import ability_cost
+from simlab.games.heist.actions import ability_cost, uses_left
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.movement import movement_with
 from simlab.games.heist.policies.memo import Memo, entry_for
-from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, tile_worths, tiles_gained
+from simlab.games.heist.policies.pace import NO_BARRIER, next_bonus, tiles_gained, unlimited_worths
 from simlab.games.heist.policies.road import Road
 from simlab.games.heist.settings import Role
-from simlab.games.heist.state import SEATS, SHAPES, Rules, Shape, View
+from simlab.games.heist.state import MOST_TILES, SEATS, SHAPES, Rules, Shape, View
 from simlab.kit import Record, flag, float64, highest, inline, int64, lowest, mix, popcount
 
 _SPARE_AP_RUNNING = 0.95
@@ -51,6 +51,7 @@ class Chase(Record):
     bonus = int64(doc="What is added to the next roll.")
     run_worth = float64(doc="The AP that the team gets while the IDPD gains one tile.")
     tile_worth = float64(doc="The same with barriers.")
+    barriers = int64(doc="How many more the Shield may raise, up to MOST_TILES.")
     barrier_cost = int64()
     teleport_cost = int64()
     ap = int64(doc="The AP to spend before that roll.")
@@ -85,7 +86,8 @@ def measure_chase(view: View, road: Road, chase: Chase, tip: int, runners: int) 
 def set_pace(rules: Rules, view: View, chase: Chase, crystals: int) -> None:
     """Note how fast the IDPD will be with that many crystals held, and what the team has to meet it with."""
     chase.bonus = next_bonus(rules, view, crystals)
-    chase.run_worth, chase.tile_worth = tile_worths(rules, view, crystals)
+    chase.run_worth, chase.tile_worth = unlimited_worths(rules, view, crystals)
+    chase.barriers = min(uses_left(rules, view, Role.SHIELD), MOST_TILES)
     chase.barrier_cost = ability_cost(rules, view, Role.SHIELD)
     chase.teleport_cost = ability_cost(rules, view, Role.GLITCH)
 
@@ -107,8 +109,8 @@ def _hash(chase: Chase) -> int:
         seats = (seats << 15) + ((chase.lead[seat] << 5) + chase.tiles[seat]) * has_bit(chase.runners, seat)
     road = (chase.paved << 52) + (chase.end << 42) + (chase.gap << 31) + (chase.all_tiles << 25) + (chase.ap << 17)
     road += (chase.bonus << 9) + (chase.runners << 5) + (chase.first << 2) + 2 * chase.free_pass + chase.escaping
-    pace = (int(chase.run_worth * 1024) << 40) + (int(chase.tile_worth * 1024) << 16)
-    pace += (chase.barrier_cost << 8) + chase.teleport_cost
+    pace = (int(chase.run_worth * 1024) << 40) + (int(chase.tile_worth * 1024) << 20)
+    pace += (chase.barriers << 12) + (chase.barrier_cost << 6) + chase.teleport_cost
     work = 0 if chase.escaping else (int(chase.work * 1024) << 8) + int(chase.margin * 8)
     return mix(mix(seats) ^ road) ^ mix(mix(pace) ^ work)
 
@@ -128,7 +130,7 @@ def _best_formation_value(rules: Rules, chase: Chase) -> float:
 
 def _formation_value(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_cost: int) -> float:
     """End the pool with the barrier `gap` steps from the IDPD, and safe from as high a roll as the AP allow."""
-    die = rules.idpd_die
+    die, barriers = rules.idpd_die, chase.barriers - (barrier_cost > 0)
     for top in range(die.count - 1, -1, -1):
         meets_barrier = barrier_cost or movement_with(bonus, die.value[top]) > gap
         lead = max(tiles_gained(rules, bonus, die.value[top], gap), gap + 1 if meets_barrier else 0)
@@ -137,11 +139,11 @@ def _formation_value(rules: Rules, chase: Chase, bonus: int, gap: int, barrier_c
         if lead <= chase.end and left >= 0:
             useful = required * (1 - _UNSPENT_DISCOUNT) - barrier_cost
             useful += left * (_SPARE_AP_WAITING if chase.escaping else _SPARE_AP_RUNNING)
-            overtaken = _OVERTAKEN if _next_step(rules, chase, lead) > rules.ap_pool + left else 1.0
+            overtaken = _OVERTAKEN if _next_step(chase, lead, barriers) > rules.ap_pool + left else 1.0
             total = 0.0
             for face in range(top + 1):
                 gain = tiles_gained(rules, bonus, die.value[face], gap)
-                value = _after_roll(rules, chase, useful, gain, gap) * (overtaken if gain == lead else 1.0)
+                value = _after_roll(rules, chase, useful, gain, gap, barriers) * (overtaken if gain == lead else 1.0)
                 total += die.weight[face] * value
             return total / die.ways
     return 0.0
@@ -163,22 +165,27 @@ def _required_ap(chase: Chase, lead: int, barrier_cost: int) -> tuple[int, int]:
 
 
 @inline
-def _next_step(rules: Rules, chase: Chase, lead: int) -> int:
+def _next_step(chase: Chase, lead: int, barriers: int) -> int:
     """The AP for a step and a new barrier in the next pool, should the IDPD land on a team with this lead."""
-    if chase.paved > lead or lead == chase.end or chase.tile_worth <= chase.run_worth:
+    if chase.paved > lead or lead == chase.end or chase.tile_worth <= chase.run_worth or not barriers:
         return 0
     must_draw = chase.all_tiles - (lead - chase.paved) < popcount(chase.runners)
     return int(SEATS + 1 + must_draw + chase.barrier_cost)
 
 
 @inline
-def _after_roll(rules: Rules, chase: Chase, useful: float, gain: int, gap: int) -> float:
+def _after_roll(rules: Rules, chase: Chase, useful: float, gain: int, gap: int, barriers: int) -> float:
     """The chance of a win once `useful` AP of work are done, and the IDPD has gained `gain` tiles."""
-    tile, plain_tile = chase.tile_worth, chase.run_worth
-    barrier = min(chase.barrier_cost, tile - plain_tile + 0.5) * 0.9 if gain <= gap < NO_BARRIER else 0.0
+    tiles = popcount(chase.runners) + 1.0 if chase.escaping else max(0, chase.end - gain - chase.margin)
+    tile, stalling = chase.tile_worth, chase.tile_worth - chase.run_worth
+    barrier = min(chase.barrier_cost, stalling + 0.5) * 0.9
+    if barriers < tiles and stalling > 0:  # one that stands then saves a use, and not only its AP
+        tile = chase.run_worth + stalling * barriers / tiles
+        barrier = stalling * _ROAD_YIELD + min(rules.ability_cost[Role.SHIELD], stalling + 0.5) * 0.9
+    barrier = barrier if gain <= gap < NO_BARRIER else 0.0
     if chase.escaping:
-        return _escape_chance(rules, chase, useful + barrier, gain)
-    time = max(0, chase.end - gain - chase.margin) * tile * _ROAD_YIELD + barrier + _TIME_IN_HAND
+        return _escape_chance(chase, useful + barrier, gain, tile)
+    time = tiles * tile * _ROAD_YIELD + barrier + _TIME_IN_HAND
     work = chase.work - useful - rules.ap_pool
     # The AP that stalling buys are a sum of waits, whose spread grows as its square root.
     value = _sigmoid((sqrt(time) - sqrt(max(work, 0) + _WORK_UNFORESEEN)) * _STEEPNESS / sqrt(tile))
@@ -186,11 +193,11 @@ def _after_roll(rules: Rules, chase: Chase, useful: float, gain: int, gap: int) 
 
 
 @inline
-def _escape_chance(rules: Rules, chase: Chase, saved: float, gain: int) -> float:
+def _escape_chance(chase: Chase, saved: float, gain: int, tile_worth: float) -> float:
     runners = popcount(chase.runners)
     step = runners + 1
     has_shield = has_bit(chase.runners, chase.shield)
-    tile = chase.tile_worth if has_shield else chase.run_worth
+    tile = tile_worth if has_shield else chase.run_worth
     saved += min(chase.paved, _USEFUL_LEAD + 1) - gain * step
     for seat in range(SEATS):
         saved += min(chase.lead[seat], _USEFUL_LEAD) * has_bit(chase.runners, seat)

@@ -4,7 +4,7 @@ One is the run for GOAL. The other, where the rules leave it open, is the escape
 no road reaches, and the crystals are gathered there at leisure.
 """
 
-from simlab.games.heist.actions import ability_cost
+from simlab.games.heist.actions import ability_cost, uses_left
 from simlab.games.heist.bits import has_bit
 from simlab.games.heist.board import open_sides, region
 from simlab.games.heist.idpd import Hunt, is_barred, plan_hunt, pursue, refill
@@ -100,7 +100,7 @@ def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float, mem
     chase = blank(Chase)
     chase.shield, chase.first, chase.free_pass = seat_of(view, Role.SHIELD), view.seat, view.acted
     value = 0.0
-    if road.unpaved and _allows_escape(rules, view):
+    if road.unpaved and allows_escape(rules, view, road.goal_region):
         value = _evaluate_escape(rules, view, road, chase, memo) - SAFE_AP_COST * work
         value *= _CRYSTAL_LEFT_BEHIND ** popcount(view.crystals & ~road.goal_region)
     best_run = 1 / (1 + _RISKY_AP_COST * work) if work > view.pool else 1.0
@@ -109,8 +109,10 @@ def evaluate(rules: Rules, view: View, road: Road, expected_crystals: float, mem
     return float(value * _CRYSTAL_STRANDED**stranded)
 
 
-def _allows_escape(rules: Rules, view: View) -> bool:
-    return bool(rules.glitch_reach == GlitchReach.ANY and ability_cost(rules, view, Role.GLITCH) <= rules.ap_pool)
+def allows_escape(rules: Rules, view: View, goal_region: int) -> bool:
+    """Whether the Glitch can teleport everyone who is not at GOAL yet."""
+    is_open = rules.glitch_reach == GlitchReach.ANY and ability_cost(rules, view, Role.GLITCH) <= rules.ap_pool
+    return bool(is_open and uses_left(rules, view, Role.GLITCH) >= SEATS - popcount(_seats_in(view, goal_region)))
 
 
 def least_trusted_value(rules: Rules, view: View) -> float:
@@ -118,7 +120,8 @@ def least_trusted_value(rules: Rules, view: View) -> float:
 
     With hardly any room at GOAL, a run ends in several pools of collecting, which `win_chance` judges badly.
     """
-    is_run = not _allows_escape(rules, view) or has_bit(region(view, GOAL, -1), START)
+    goal_region = region(view, GOAL, -1)
+    is_run = not allows_escape(rules, view, goal_region) or has_bit(goal_region, START)
     return _WIN_UNPLAYED if is_run and popcount(view.exits[GOAL]) <= 2 else 0.0
 
 

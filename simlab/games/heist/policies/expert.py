@@ -8,13 +8,19 @@ from simlab.games.heist.board import fitting_exits, open_sides
 from simlab.games.heist.choices import PATTERNS, PLAIN_KINDS, legal
 from simlab.games.heist.moves import Move, kind_of, place_move, read_place, teleport_move
 from simlab.games.heist.policies.beam import MOST_WIDTH, Beam, Node, insert_node, line_to
-from simlab.games.heist.policies.evaluation import SAFE_AP_COST, evaluate, evaluate_empty_pool, least_trusted_value
+from simlab.games.heist.policies.evaluation import (
+    SAFE_AP_COST,
+    allows_escape,
+    evaluate,
+    evaluate_empty_pool,
+    least_trusted_value,
+)
 from simlab.games.heist.policies.memo import Memo, entry_for
 from simlab.games.heist.policies.plan import Line, adopt, follow, is_on_course, likeliest_draw, simulate
-from simlab.games.heist.policies.road import NO_ROAD, Road, map_road
+from simlab.games.heist.policies.road import NO_ROAD, Road, distance_of, map_road
 from simlab.games.heist.policies.skilled import BestLine, plan_pool
 from simlab.games.heist.policies.tactics import Moves, pave
-from simlab.games.heist.settings import Foresight, NoRoute
+from simlab.games.heist.settings import Foresight, NoRoute, Role
 from simlab.games.heist.state import GOAL, NONE, SEATS, SHAPES, Rules, View
 from simlab.kit import (
     Outcome,
@@ -24,6 +30,7 @@ from simlab.kit import (
     clear,
     copy,
     drop_lowest,
+    forbid,
     highest,
     inline,
     lowest,
@@ -129,6 +136,8 @@ def _expand(rules: Rules, root: View, view: View, road: Road, beam: Beam, rank: 
     node.parent, node.parent_pool, node.passed = rank, view.pool, passed
     if rank % _FULL_WIDTH_EVERY:
         _keep_promising(rules, view, road, moves)
+    if view.role[view.seat] == Role.GLITCH and road.unpaved and not allows_escape(rules, view, road.goal_region):
+        _drop_jumps(view, road, moves)
     parent, tried, move = beam.nodes[view.pool, rank], 0, next_move(moves, Move.PASS)
     while move != NONE:
         copy(state, view)
@@ -199,6 +208,15 @@ def _keep_promising(rules: Rules, view: View, road: Road, moves: Any) -> None:
     allow(wanted, max(Move.PASS, pave(rules, view, road, 0, NO_ROAD)))
     for word in range(len(moves.words)):
         moves.words[word] &= wanted.words[word]
+
+
+def _drop_jumps(view: View, road: Road, moves: Any) -> None:
+    """Unless everyone can follow, a player who jumps the gap in the road takes tiles and turns away from the paving."""
+    for seat in range(SEATS):
+        tiles = road.goal_region if distance_of(view, road, seat) < NO_ROAD else 0
+        while tiles:
+            forbid(moves, teleport_move(seat, lowest(tiles)))
+            tiles = drop_lowest(tiles)
 
 
 def _expected_crystals(root: View, view: View) -> float:

@@ -45,12 +45,17 @@ def rolls_above_median(rules: Rules) -> int:
 
 
 @inline
-def tile_worths(rules: Rules, view: View, crystals: int) -> tuple[float, float]:
+def unlimited_worths(rules: Rules, view: View, crystals: int) -> tuple[float, float]:
     """The AP that the team gets while the IDPD gains one tile: with no barrier, and with barriers at their best."""
     if rules.bonus_varies:
-        running, stalling = _worths(rules, next_roll_after(view), _POOLS_AHEAD, crystals)
-    else:
-        running, stalling = rules.run_worth[crystals], rules.tile_worth[crystals]
+        return _worths(rules, next_roll_after(view), _POOLS_AHEAD, crystals)
+    return rules.run_worth[crystals], rules.tile_worth[crystals]
+
+
+@inline
+def tile_worths(rules: Rules, view: View, crystals: int) -> tuple[float, float]:
+    """The same, but a Shield with no use left stalls nothing."""
+    running, stalling = unlimited_worths(rules, view, crystals)
     return running, stalling if uses_left(rules, view, Role.SHIELD) else running
 
 
