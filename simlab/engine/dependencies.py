@@ -19,6 +19,8 @@ from simlab.engine import primitives
 from simlab.engine.origin import is_library, is_ours
 from simlab.engine.records import Record, dtype_of
 
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
+
 
 def inline(function: Callable[..., Any]) -> Any:
     """Mark a function to be compiled into each of its callers."""
@@ -46,7 +48,15 @@ def instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
 
 @functools.cache
 def _global_names(code: types.CodeType) -> tuple[str, ...]:
-    return tuple(sorted({step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL"}))
+    """It reads the bytes itself, as `dis` would take a tenth of a warm start."""
+    names = set()
+    for part in code_objects(code):
+        high = 0
+        for operation, low in zip(part.co_code[::2], part.co_code[1::2], strict=True):
+            if operation == _LOAD_GLOBAL:
+                names.add(part.co_names[(high | low) >> 1])
+            high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
+    return tuple(sorted(names))
 
 
 def globals_of(function: types.FunctionType) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simlab.stats.quantiles import poisson_floor, special, student_quantile
+from simlab.stats.quantiles import binomial_floor, poisson_floor, special, student_quantile
 
 Z95 = 1.959963984540054
 
@@ -124,9 +124,7 @@ def bounds_together(hits: Any, games: Any) -> np.ndarray:
     """
     hits, games = np.broadcast_arrays(np.asarray(hits, float), np.asarray(games, float))
     tail = 0.025 / hits.size
-    low, high = (
-        np.where(k > 0, special().betaincinv(np.maximum(k, 1), games - k + 1, tail), 0) for k in (hits, games - hits)
-    )
+    low, high = (binomial_floor(k, games, tail) for k in (hits, games - hits))
     return np.array([hits / games, low, 1 - high])
 
 

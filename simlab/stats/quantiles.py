@@ -18,6 +18,8 @@ _FEWEST_FOR_SERIES = 15
 """Degrees of freedom, for each unit of z squared. From there on, the series is right to eight figures."""
 _POISSON_FLOORS = np.array([0.05129329438755053, 0.35536151069866206, 0.8176914471639533])
 """The 5% points of the gamma distributions of shape 1, 2 and 3."""
+_MOST_GAMES_SUMMED, _MOST_RATES_SUMMED = 50_000, 8
+"""Up to here, summing the binomial distribution is quicker than loading SciPy."""
 
 
 def special() -> Any:
@@ -40,3 +42,24 @@ def poisson_floor(hits: np.ndarray) -> Any:
     whole = hits == np.floor(hits)
     known = _POISSON_FLOORS[np.where(whole, hits, 1).astype(int) - 1]
     return known if whole.all() else np.where(whole, known, special().gammaincinv(hits, 0.05))
+
+
+def binomial_floor(hits: np.ndarray, games: np.ndarray, tail: float) -> np.ndarray:
+    """For each pair, the rate at which so many hits or more have the probability `tail`. With no hits, 0."""
+    some = np.maximum(hits, 1)
+    if games.sum() > _MOST_GAMES_SUMMED or games.size > _MOST_RATES_SUMMED or (some % 1).any() or (games < some).any():
+        floors = special().betaincinv(some, games - some + 1, tail)
+    else:
+        floors = np.vectorize(_by_bisection, [float])(some, games, tail)
+    return np.where(hits > 0, floors, 0)
+
+
+def _by_bisection(hits: float, games: float, tail: float) -> float:
+    counts = np.arange(1, games + 1)
+    ways = np.cumsum(np.log((games - counts + 1) / counts))[counts >= hits]
+    counts, low, high = counts[counts >= hits], 0.0, hits / games
+    for _ in range(48):
+        rate = (low + high) / 2
+        chance = np.exp(ways + counts * math.log(rate) + (games - counts) * math.log1p(-rate)).sum()
+        low, high = (rate, high) if chance < tail else (low, rate)
+    return low

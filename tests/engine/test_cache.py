@@ -159,6 +159,12 @@ def test_the_fingerprint_covers_all_that_is_reached(old, new):
     assert fingerprint(SOURCE.replace(old, new)) != fingerprint(SOURCE)
 
 
+def test_the_fingerprint_finds_each_of_many_globals():
+    names = [f"N{i}" for i in range(300)]
+    source = f"{' = '.join(names)} = 0\ndef outer():\n    return {', '.join(names)}\n"
+    assert fingerprint(source + "N299 = 1") != fingerprint(source)
+
+
 def test_the_fingerprint_ignores_what_is_not_reached():
     assert fingerprint("# a note\n" + SOURCE.replace(", 10", ", 99")) == fingerprint(SOURCE)
 

@@ -22,7 +22,7 @@ from simlab.stats.intervals import (
     paired_rate_interval,
     rate_interval,
 )
-from simlab.stats.quantiles import poisson_floor, student_quantile
+from simlab.stats.quantiles import binomial_floor, poisson_floor, student_quantile
 from tests.conftest import PIG
 from tests.questions.exact_pig import exact
 
@@ -149,4 +149,7 @@ def test_the_quick_quantiles_are_scipys(z):
     freedom, hits = np.array([0, *range(1, 600), 1e4, 1e9]), np.array([1, 2, 3, 1.5])
     expected = -special.stdtrit(freedom, special.ndtr(-z))
     assert student_quantile(freedom, z) == pytest.approx(expected, rel=1e-8, nan_ok=True)
+    wins, games = np.array([0.0, 1, 1, 7, 500, 9999, 10_000]), np.array([9.0, 1, 20_000, 7, 1000, 10_000, 10_000])
+    exact = np.where(wins > 0, special.betaincinv(np.maximum(wins, 1), games - wins + 1, special.ndtr(-z)), 0)
+    assert binomial_floor(wins, games, special.ndtr(-z)) == pytest.approx(exact, rel=1e-6, abs=1e-12)
     assert poisson_floor(hits) == pytest.approx(special.gammaincinv(hits, 0.05), rel=1e-14)
