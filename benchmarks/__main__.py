@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks import house_rules, processes, search, throughput, waiting
+from benchmarks import card_texts, house_rules, processes, search, throughput, waiting
 from simlab.report.tables import sections_text
 
 USUAL = {
@@ -21,6 +21,7 @@ PARTS = USUAL | {
     "tuning": house_rules.tuning_targets,
     "stop": processes.stopping,
     "memory": processes.memory,
+    "texts": card_texts.text_targets,
 }
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Everything that a game or a policy is written with. The built-in games use this and nothing else of the engine."""
 
 from simlab.cards.model import CardSpec, Column, Met, Problems, Row, TableSpec
-from simlab.engine.dependencies import inline
+from simlab.engine.dependencies import inline, out_of_line
 from simlab.engine.game import Game, Scene
 from simlab.engine.house_rules import variant
 from simlab.engine.moves import allow, allow_bits, allows, any_move, count_moves, forbid, move_set, next_move, nth_move
@@ -88,6 +88,7 @@ __all__ = [
     "next_move",
     "nth_bit",
     "nth_move",
+    "out_of_line",
     "paired_bandit",
     "popcount",
     "random_bits",

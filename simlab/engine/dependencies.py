@@ -22,6 +22,12 @@ from simlab.engine.records import Record, dtype_of
 _LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 
 
+def out_of_line(function: Callable[..., Any]) -> Any:
+    """Mark a large function that is seldom called, so that it doesn't slow its caller by being compiled into it."""
+    function.__dict__["simlab_out_of_line"] = True
+    return function
+
+
 def inline(function: Callable[..., Any]) -> Any:
     """Mark a function to be compiled into each of its callers."""
     function.__dict__["simlab_inline"] = True
@@ -155,7 +161,8 @@ class Fingerprints:
             defaults = (function.__defaults__, *(function.__kwdefaults__ or {}).items())
             named = globals_of(function)
             values = self._text((defaults, *named.values(), *cells_of(function)), function, ())
-            parts = (code, list(named), values, is_ours(function), hasattr(function, "simlab_inline"))
+            marks = [hasattr(function, mark) for mark in ("simlab_inline", "simlab_out_of_line")]
+            parts = (code, list(named), values, is_ours(function), marks)
             self._done[function] = hashlib.sha256(repr(parts).encode()).hexdigest()
         return self._done[function]
 

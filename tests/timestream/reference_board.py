@@ -45,8 +45,8 @@ class Board:
         self.paradoxes, self.active_paradox = [], None
         self.machine, self.health = self.tiles[settings.start][0], settings.machine_health
         self.players = [Player(seat, character, self.machine) for seat, character in enumerate(self.cast())]
-        for player in self.players:
-            for _ in range(min(settings.starting_resources, self.number(player, "hand limit"))):
+        for player in self.players * settings.starting_resources:
+            if len(player.hand) < self.number(player, "hand limit"):
                 self.draw_resource(player)
 
     # Setup

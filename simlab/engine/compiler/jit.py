@@ -15,6 +15,7 @@ from numba.core import types as nbtypes
 from simlab.engine import dependencies, origin, primitives
 from simlab.engine.compiler import intrinsics, pipeline
 from simlab.engine.compiler.layouts import numba_type
+from simlab.engine.compiler.link import OUT_OF_LINE
 from simlab.engine.compiler.rewrite import plainer
 from simlab.engine.records import Record, dtype_of
 
@@ -45,6 +46,8 @@ class Translator:
         code, defaults = _without_keyword_only(source)
         cells = tuple(types.CellType() for _ in code.co_freevars)
         clone = types.FunctionType(code, namespace, source.__name__, self._value(defaults, source, checked), cells)
+        if ours and hasattr(original, "simlab_out_of_line"):
+            clone.__qualname__ += OUT_OF_LINE
         # The engine's own loops are bounded, or else look for a halt themselves.
         vars(clone).update(original=original, loops_end=ours and original.__module__.startswith("simlab.engine."))
         _made[key] = made = pipeline.dispatcher(clone, self._pipeline, checked, users=not ours, inline=inline)

@@ -13,6 +13,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from simlab.engine.compiler.loader import ObjectFile
 from simlab.errors import SimlabError
 
+OUT_OF_LINE = "_out_of_line"
+"""Ends the name of a function that is not to be inlined, as numba has no option for that."""
 _ENVIRONMENT_PREFIX = "_ZN08NumbaEnv"
 _kept_alive: list[Any] = []
 
@@ -89,6 +91,8 @@ def link(result: Any, entry: str) -> ObjectFile:
     for function in module.functions:
         if not function.is_declaration and function.name != entry and not function.name.startswith("NRT_"):
             function.linkage = "internal"
+            if OUT_OF_LINE in function.name:
+                function.add_function_attribute("noinline")
     environments = {}
     for number, variable in enumerate(module.global_variables):
         if variable.name.startswith(_ENVIRONMENT_PREFIX):

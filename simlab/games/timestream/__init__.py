@@ -22,6 +22,9 @@ from simlab.games.timestream.state import Hidden, Rules, View
 from simlab.games.timestream.text_board import board
 from simlab.kit import Game, Policy
 
+FORWARD_INDICES = True
+"""No compiled code of this game counts an index from the end, so the compiler need not allow for that."""
+
 GAME = Game(
     name="timestream",
     title="This Didn't Happen",

@@ -20,7 +20,7 @@ from simlab.games.timestream.pieces import (
 )
 from simlab.games.timestream.queries import at_machine, cost, dangerous, era_of, has
 from simlab.games.timestream.state import NONE, Bar, Event, Hidden, Number, Rules, Stage, View
-from simlab.kit import Outcome, highest, inline, tell
+from simlab.kit import Outcome, highest, inline, out_of_line, tell
 
 _BAR_OF_KIND = {Move[bar.name]: bar for bar in Bar if bar <= Bar.TRAVEL}
 _ACTIONS = np.array([_BAR_OF_KIND.get(Move(kind_of(move)), NONE) for move in range(MOVES)], np.int8)
@@ -34,6 +34,7 @@ def action_of(move: int) -> int:
     return int(_ACTIONS[move])
 
 
+@out_of_line
 def exchange_cards(view: View, move: int) -> None:
     other, given, taken = exchange_parts(move)
     card = NONE if given == NO_CARD else take_from_hand(view, view.seat, given)
@@ -44,6 +45,7 @@ def exchange_cards(view: View, move: int) -> None:
     view.exchanges += 1
 
 
+@out_of_line
 def give(view: View, slots: int) -> None:
     while slots:
         add_to_hand(view, view.receiver, take_from_hand(view, view.seat, highest(slots)))
@@ -52,6 +54,7 @@ def give(view: View, slots: int) -> None:
     view.seat = view.receiver
 
 
+@out_of_line
 def use_card(rules: Rules, view: View, move: int) -> None:
     """A Resource's effect, or the seat's ability."""
     seat = view.seat

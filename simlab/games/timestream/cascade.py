@@ -1,15 +1,25 @@
 """The time stream: the cards under tiles, cascades and their reversal, the Ends, the Apocalypse and victory."""
 
 from simlab.games.timestream.pieces import draw_paradox, flip_portrait, harm_machine, lose_if_stranded, restack
-from simlab.games.timestream.queries import end_of, has, in_apocalypse, mask_below, supports, survivors, without_reds
+from simlab.games.timestream.queries import (
+    end_of,
+    has,
+    in_apocalypse,
+    mask_below,
+    seats_at,
+    supports,
+    survivors,
+    without_reds,
+)
 from simlab.games.timestream.state import ERAS, ROW, STACK, Cause, Era, Event, Hidden, Rules, View
-from simlab.kit import Outcome, drop_lowest, finish, lowest, popcount, tell
+from simlab.kit import Outcome, drop_lowest, finish, lowest, out_of_line, popcount, tell
 
 
 def refresh_blacks(view: View, tile: int) -> None:
     view.blacks[tile] = (view.printed[tile] | view.protection[tile]) & ~view.intervention[tile]
 
 
+@out_of_line
 def return_cards(rules: Rules, view: View, tile: int, intervening_too: bool) -> None:
     """Send a tile's protecting cards back to their stacks, and perhaps its intervening ones."""
     for era in range(ERAS):
@@ -36,9 +46,10 @@ def _alter(rules: Rules, view: View, hidden: Hidden, tile: int) -> None:
     tell(rules, Event.ALTERED, tile, view.reds[tile])
     if has(view.protected, tile):
         return_cards(rules, view, tile, False)
-    for seat in range(rules.players):
-        if view.place[seat] == tile:
-            flip_portrait(rules, view, seat)
+    seats = seats_at(rules, view, tile)
+    while seats:
+        flip_portrait(rules, view, lowest(seats))
+        seats = drop_lowest(seats)
 
 
 def _cascade(rules: Rules, view: View, hidden: Hidden) -> int:
@@ -103,6 +114,7 @@ def _settle_apocalypse(rules: Rules, view: View, missing: int) -> None:
     view.missing = missing
 
 
+@out_of_line
 def settle(rules: Rules, view: View, hidden: Hidden) -> None:
     """All that follows from a change to the cards under a tile."""
     missing = _cascade(rules, view, hidden)

@@ -15,11 +15,12 @@ from simlab.games.timestream.queries import (
     is_ahead,
     mask_below,
     researchable,
+    seats_at,
     together,
     unseen,
 )
 from simlab.games.timestream.state import MOST_EXTRAS, PLACES, TILES, Bar, Rules, Stage, View
-from simlab.kit import allow, allow_bits, drop_lowest, inline, lowest, shift_down
+from simlab.kit import allow, allow_bits, drop_lowest, inline, lowest, out_of_line, shift_down
 
 _EACH_SLOT_GIVEN = 0x010101010101
 """An exchange's moves take a byte for each slot given. Multiplying by this repeats one byte for all six."""
@@ -43,50 +44,71 @@ def destinations(view: View, seat: int) -> int:
     return mask_below(PLACES) ^ machine if at_machine(view, seat) else machine
 
 
+@inline
 def partners(rules: Rules, view: View, seat: int) -> int:
     """The seats that this one can exchange cards with now."""
-    found = 0
-    if view.exchanges < hand_limit(view, seat) and not has(bars(view, seat), Bar.EXCHANGE) and not view.repeating:
-        for other in range(rules.players):
-            can_trade = together(view, seat, other) & (view.held[seat] + view.held[other] > 0)
-            found |= int(can_trade & (not has(view.barred[other], Bar.EXCHANGE))) << other
-    return found & ~(1 << seat)
+    found, others = 0, seats_at(rules, view, view.place[seat]) & ~(1 << seat)
+    while others:
+        other = lowest(others)
+        others = drop_lowest(others)
+        can_trade = together(view, seat, other) & (view.held[seat] + view.held[other] > 0)
+        can_trade &= (view.exchanges < hand_limit(view, seat)) & (view.repeating == 0)
+        found |= int(can_trade & (not has(bars(view, seat) | view.barred[other], Bar.EXCHANGE))) << other
+    return found
 
 
+@inline
 def receivers(rules: Rules, view: View, seat: int) -> int:
     """The seats that a cache from this one can reach."""
-    found = 0
-    for other in range(rules.players):
-        found |= int(is_ahead(rules, view.place[seat], view.place[other])) << other
+    found, others = 0, mask_below(rules.players) & ~(1 << seat)
+    while others:
+        found |= int(is_ahead(rules, view.place[seat], view.place[lowest(others)])) << lowest(others)
+        others = drop_lowest(others)
     return found
 
 
 @inline
 def _affordable(rules: Rules, view: View, seat: int) -> int:
     """The actions that a seat holds the cards for."""
-    held = view.held[seat]
-    if not rules.has_texts:
-        return _USUALLY_FREE if held == 0 else ~(int(held == 1) << Bar.CACHE)
-    found = 0
+    if rules.has_texts:
+        return _affordable_at_any_cost(view, seat)
+    return _USUALLY_FREE if view.held[seat] == 0 else ~(int(view.held[seat] == 1) << Bar.CACHE)
+
+
+@out_of_line
+def _affordable_at_any_cost(view: View, seat: int) -> int:
+    held, found = view.held[seat], 0
     for action in range(Bar.TRAVEL):
         found |= int(held >= cost(view, seat, action) + has(_NEED_A_CARD, action)) << action
     return found & (1 << view.action) if view.repeating else found
 
 
+@inline
+def can_plainly_gather(rules: Rules, view: View, seat: int) -> bool:
+    """A quick way to know, in most positions, that a seat has an action. False proves nothing."""
+    doubtful = rules.has_texts | rules.full_hand_stops_draws | has(bars(view, seat), Bar.GATHER)
+    return not doubtful and view.stack[era_of(view.place[seat])] != 0
+
+
+@inline
 def open_actions(rules: Rules, view: View, seat: int) -> int:
     """The actions that a seat can take now, as `Bar` bits."""
     place, allowed = view.place[seat], _affordable(rules, view, seat) & ~bars(view, seat)
-    room = view.held[seat] - cost(view, seat, Bar.GATHER) < hand_limit(view, seat)
-    found = int((view.stack[era_of(place)] != 0) & (room | (not rules.full_hand_stops_draws))) << Bar.GATHER
+    if rules.full_hand_stops_draws and view.held[seat] - cost(view, seat, Bar.GATHER) >= hand_limit(view, seat):
+        allowed &= ~(1 << Bar.GATHER)
+    found = int(view.stack[era_of(place)] != 0) << Bar.GATHER
     found |= int(researchable(view, place) != 0) << Bar.RESEARCH
     found |= int(view.injured[seat]) << Bar.REST
-    found |= int(at_machine(view, seat) and can_repair(rules, view)) << Bar.REPAIR
+    if (allowed & ~_USUALLY_FREE) == 0:
+        return found & allowed
+    found |= int(at_machine(view, seat) & can_repair(rules, view)) << Bar.REPAIR
     found |= int(has_cards(view, place)) << Bar.SACRIFICE
     found |= has(TILES & ~view.altered, place) * ((1 << Bar.INTERVENE) | (1 << Bar.PROTECT))
     found |= int(has(allowed, Bar.CACHE) and receivers(rules, view, seat) != 0) << Bar.CACHE
     return found & allowed
 
 
+@out_of_line
 def open_uses(rules: Rules, view: View, seat: int) -> int:
     """What a seat can use now, as a bit for each move from USE to ABILITY."""
     if view.repeating or view.extras[seat] == MOST_EXTRAS or has(view.skipping, seat):
@@ -97,6 +119,14 @@ def open_uses(rules: Rules, view: View, seat: int) -> int:
         use = rules.resource_use[view.hand[seat, slot]]
         found |= int(use.text != 0 and use.cards <= held) << slot
     return found
+
+
+@out_of_line
+def can_act(rules: Rules, view: View, seat: int) -> bool:
+    """Whether a seat that is asked for an action can do anything but wait."""
+    if open_actions(rules, view, seat) or partners(rules, view, seat):
+        return True
+    return rules.has_texts and open_uses(rules, view, seat) != 0
 
 
 @inline
@@ -124,6 +154,10 @@ def _allow_actions(rules: Rules, view: View, moves: Any) -> None:
     allow_bits(moves, Move.GATHER, int(has(actions, Bar.GATHER)))
     allow_bits(moves, Move.REST, int(has(actions, Bar.REST)))
     allow_bits(moves, Move.RESEARCH, researchable(view, view.place[seat]) * has(actions, Bar.RESEARCH))
+    if rules.has_texts:
+        allow_bits(moves, Move.USE, open_uses(rules, view, seat))
+    if (actions & ~_USUALLY_FREE) == 0:
+        return
     allow_bits(moves, Move.REPAIR, _first_cards(view, seat, Bar.REPAIR) * has(actions, Bar.REPAIR))
     allow_bits(moves, Move.SACRIFICE, _first_cards(view, seat, Bar.SACRIFICE) * has(actions, Bar.SACRIFICE))
     allow_bits(moves, Move.INTERVENE, _subsets(held) * has(actions, Bar.INTERVENE))
@@ -132,8 +166,6 @@ def _allow_actions(rules: Rules, view: View, moves: Any) -> None:
     while others:
         allow_bits(moves, cache(lowest(others), 0), _first_cards(view, seat, Bar.CACHE))
         others = drop_lowest(others)
-    if rules.has_texts:
-        allow_bits(moves, Move.USE, open_uses(rules, view, seat))
 
 
 def legal(rules: Rules, view: View, moves: Any) -> None:

@@ -3,7 +3,7 @@
 from simlab.games.timestream.instructions import Condition, Instruction, Op, Who
 from simlab.games.timestream.queries import at_machine, era_of, hand_limit, has, on_tile, side_up, together
 from simlab.games.timestream.state import MOST_CARD_ASSETS, NONE, Effect, Rules, View
-from simlab.kit import inline, popcount
+from simlab.kit import inline, out_of_line, popcount
 
 
 def _count_asset(rules: Rules, view: View, seat: int, asset: int, slots: int) -> int:
@@ -15,6 +15,7 @@ def _count_asset(rules: Rules, view: View, seat: int, asset: int, slots: int) ->
     return count
 
 
+@out_of_line
 def _meets_with_hand(rules: Rules, view: View, seat: int, at: int) -> bool:
     while rules.code[at].op != Op.MET and rules.code[at].op != Effect.DONE:
         line = rules.code[at]
@@ -30,6 +31,7 @@ def meets_test(rules: Rules, view: View, seat: int, event: int, era: int) -> boo
     return has(rules.passes[view.character[seat], view.portrait[seat], side_up(view, seat), era], event)
 
 
+@out_of_line
 def players_meant(rules: Rules, view: View, you: int, who: int, era: int) -> int:
     """The seats that fit these `Who` bits, and are in this era unless it is NONE."""
     found = 0
@@ -42,6 +44,7 @@ def players_meant(rules: Rules, view: View, you: int, who: int, era: int) -> int
     return found
 
 
+@out_of_line
 def _holds(rules: Rules, view: View, seat: int, condition: int, number: int) -> bool:
     place = view.place[seat]
     if condition == Condition.INJURED:

@@ -48,9 +48,10 @@ def _seat_characters(rules: Rules, view: View, hidden: Hidden) -> None:
         start_numbers(rules, view, seat)
     if rules.has_texts:
         renumber(rules, view)
-    for seat in range(rules.players):
-        for _ in range(min(rules.starting_resources, hand_limit(view, seat))):
-            draw_resource(rules, view, hidden, seat, rules.start_era)
+    for dealt in range(rules.starting_resources):
+        for seat in range(rules.players):
+            if dealt < hand_limit(view, seat):
+                draw_resource(rules, view, hidden, seat, rules.start_era)
 
 
 def setup(rules: Rules, view: View, hidden: Hidden) -> None:

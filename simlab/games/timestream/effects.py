@@ -16,13 +16,12 @@ from simlab.games.timestream.pieces import (
     remove_paradox,
     see,
 )
-from simlab.games.timestream.queries import at_machine, drifted, era_of, has, has_cards, may_draw, unseen
+from simlab.games.timestream.queries import at_machine, era_of, has, has_cards, may_draw, stepped, unseen
 from simlab.games.timestream.state import (
     ERAS,
     MOST_EXTRAS,
     MOST_SKIPS,
     NONE,
-    ROW,
     TILES,
     Effect,
     Event,
@@ -31,12 +30,7 @@ from simlab.games.timestream.state import (
     Stage,
     View,
 )
-from simlab.kit import drop_lowest, inline, lowest, tell
-
-
-@inline
-def _stepped(place: int, forward: bool) -> int:
-    return drifted(place) if forward else max(place - 1, ROW * era_of(place))
+from simlab.kit import drop_lowest, inline, lowest, out_of_line, tell
 
 
 @inline
@@ -93,6 +87,7 @@ def _draw_elsewhere(rules: Rules, view: View, hidden: Hidden, effect: int) -> bo
     return False
 
 
+@out_of_line
 def _do_text_effect(rules: Rules, view: View, hidden: Hidden, effect: int) -> bool:
     """The effects after `Effect.TEXT`, which only the code of a text has."""
     seat = view.seat
@@ -112,7 +107,7 @@ def _do_text_effect(rules: Rules, view: View, hidden: Hidden, effect: int) -> bo
     elif effect <= Effect.EXTRA_EVENT:
         _grant_extra(rules, view, effect == Effect.EXTRA_ACTION)
     elif effect <= Effect.MACHINE_BACK:
-        place = _stepped(view.machine, effect == Effect.MACHINE_FORWARD)
+        place = stepped(view.machine, effect == Effect.MACHINE_FORWARD)
         if place != view.machine:
             view.machine = place
             tell(rules, Event.MACHINE_MOVED, place)
@@ -131,6 +126,7 @@ def discard_or_ask(rules: Rules, view: View) -> bool:
     return False
 
 
+@out_of_line
 def do_effect(rules: Rules, view: View, hidden: Hidden, effect: int) -> bool:
     """One step for `view.you`. Gives whether it has asked for a decision."""
     seat = view.seat = view.you
@@ -144,8 +140,8 @@ def do_effect(rules: Rules, view: View, hidden: Hidden, effect: int) -> bool:
     elif effect == Effect.DISCARD:
         asked = discard_or_ask(rules, view)
     elif effect == Effect.FORWARD or effect == Effect.BACK:
-        if _stepped(place, effect == Effect.FORWARD) != place:
-            put_at(view, seat, _stepped(place, effect == Effect.FORWARD))
+        if stepped(place, effect == Effect.FORWARD) != place:
+            put_at(view, seat, stepped(place, effect == Effect.FORWARD))
             tell(rules, Event.MOVED, seat, view.place[seat])
     elif effect == Effect.PEEK:
         tiles = unseen(view, era_of(place))

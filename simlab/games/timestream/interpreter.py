@@ -5,7 +5,7 @@ from simlab.games.timestream.effects import do_effect, offer_choice
 from simlab.games.timestream.instructions import Op, Who
 from simlab.games.timestream.pieces import draw_resource, remove_paradox
 from simlab.games.timestream.state import Effect, Event, Hidden, Rules, Stage, View
-from simlab.kit import drop_lowest, inline, lowest, tell
+from simlab.kit import drop_lowest, inline, lowest, out_of_line, tell
 
 
 @inline
@@ -29,6 +29,7 @@ def _next_in_group(view: View, jump: int) -> None:
         begin_text(view, view.text + 1, view.group_from[view.depth])
 
 
+@out_of_line
 def next_instruction(rules: Rules, view: View, hidden: Hidden) -> bool:
     at, line = view.text, rules.code[view.text]
     you = view.seat = view.you
@@ -62,6 +63,7 @@ def next_instruction(rules: Rules, view: View, hidden: Hidden) -> bool:
     return False
 
 
+@out_of_line
 def choose(rules: Rules, view: View, hidden: Hidden, number: int) -> None:
     """The move `CHOOSE + number`."""
     view.offered = 0

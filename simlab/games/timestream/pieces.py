@@ -3,7 +3,7 @@
 from simlab.games.timestream.queries import end_of, era_of, has, mask_below, may_draw, on_tile
 from simlab.games.timestream.seat_numbers import renumber
 from simlab.games.timestream.state import LAST_PLACE, NONE, STACK, Cause, Event, Hidden, Rules, View
-from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, popcount, tell
+from simlab.kit import Outcome, Stream, below, finish, inline, nth_bit, out_of_line, popcount, tell
 
 
 @inline
@@ -50,6 +50,7 @@ def discard(rules: Rules, view: View, seat: int, slot: int) -> None:
     tell(rules, Event.DISCARDED, seat, card)
 
 
+@out_of_line
 def discard_hand(rules: Rules, view: View, seat: int) -> None:
     while view.held[seat]:
         discard(rules, view, seat, view.held[seat] - 1)
@@ -78,6 +79,7 @@ def put_at(view: View, seat: int, place: int) -> None:
     view.aside &= ~(1 << seat)
 
 
+@out_of_line
 def lose_in_time(rules: Rules, view: View, seat: int) -> None:
     put_at(view, seat, end_of(era_of(view.place[seat])))
     if rules.lost_to_lunar_end and view.place[seat] == LAST_PLACE and view.missing:
@@ -107,13 +109,13 @@ def harm_machine(rules: Rules, view: View) -> None:
 
 @inline
 def can_mend(rules: Rules, view: View) -> bool:
-    return 0 < view.health < rules.repair_cap
+    return (view.health > 0) & (view.health < rules.repair_cap)
 
 
 @inline
 def can_repair(rules: Rules, view: View) -> bool:
     """Whether someone at the machine could repair it. An Event mends it wherever it is."""
-    return can_mend(rules, view) and (on_tile(view.machine) or not rules.repair_on_tile)
+    return can_mend(rules, view) & (on_tile(view.machine) | (not rules.repair_on_tile))
 
 
 def mend_machine(rules: Rules, view: View) -> None:
@@ -130,6 +132,7 @@ def activate(rules: Rules, view: View, paradox: int) -> None:
         renumber(rules, view)
 
 
+@out_of_line
 def draw_paradox(rules: Rules, view: View, hidden: Hidden) -> None:
     left = mask_below(rules.paradox_cards) & ~view.paradoxes
     if left:
@@ -148,10 +151,14 @@ def remove_paradox(rules: Rules, view: View, paradox: int) -> None:
         activate(rules, view, NONE)
 
 
+@inline
 def lose_if_stranded(rules: Rules, view: View) -> None:
     """The game is lost once the machine is destroyed and nobody is left on a tile."""
-    if view.health or view.outcome != Outcome.PLAYING:
-        return
+    if view.health == 0 and view.outcome == Outcome.PLAYING:
+        _lose_unless_on_a_tile(rules, view)
+
+
+def _lose_unless_on_a_tile(rules: Rules, view: View) -> None:
     for seat in range(rules.players):
         if on_tile(view.place[seat]):
             return

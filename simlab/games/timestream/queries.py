@@ -14,7 +14,7 @@ from simlab.games.timestream.state import (
     Rules,
     View,
 )
-from simlab.kit import inline
+from simlab.kit import drop_lowest, inline, lowest
 
 _EVERY_LANE = 1 | (1 << LANE) | (1 << (2 * LANE)) | (1 << (3 * LANE))
 
@@ -57,6 +57,12 @@ def drifted(place: int) -> int:
 
 
 @inline
+def stepped(place: int, forward: bool) -> int:
+    """Where a card moves whatever is at `place`."""
+    return drifted(place) if forward else max(place - 1, ROW * era_of(place))
+
+
+@inline
 def without_reds(tally: int, reds: int) -> int:
     """A tally with one of each of `reds` taken off: in those symbols' columns, every lane moves down by one.
 
@@ -65,6 +71,12 @@ def without_reds(tally: int, reds: int) -> int:
     """
     lanes = reds * _EVERY_LANE
     return (tally & ~lanes) | ((tally >> LANE) & lanes)
+
+
+@inline
+def with_reds(tally: int, reds: int) -> int:
+    """A tally with one more of each of `reds`, as far as its lanes can count."""
+    return tally | (((tally << LANE) | reds) & (reds * _EVERY_LANE))
 
 
 @inline
@@ -101,6 +113,17 @@ def cost(view: View, seat: int, action: int) -> int:
 
 
 @inline
+def seats_at(rules: Rules, view: View, place: int) -> int:
+    """Those set aside with the Lunar End included."""
+    # Loops over so few seats are slower as vectors, and the compiler leaves one over a mask alone.
+    found, seats = 0, mask_below(rules.players)
+    while seats:
+        found |= (seats & -seats) * (view.place[lowest(seats)] == place)
+        seats = drop_lowest(seats)
+    return found
+
+
+@inline
 def may_draw(rules: Rules, view: View, seat: int) -> bool:
     return not rules.full_hand_stops_draws or view.held[seat] < hand_limit(view, seat)
 
@@ -114,20 +137,17 @@ def paradox_harm(rules: Rules, view: View) -> int:
 @inline
 def survivors(rules: Rules, view: View) -> int:
     """The seats that would win, if the team saved the time stream now."""
-    seats = mask_below(rules.players) & ~view.erased
+    found = mask_below(rules.players) & ~view.erased
     for seat in range(rules.players):
         if view.health == 0 and era_of(view.place[seat]) != Era.LUNAR:
-            seats &= ~(1 << seat)
-    return seats
+            found &= ~(1 << seat)
+    return found
 
 
 @inline
 def in_apocalypse(rules: Rules, view: View) -> int:
     """The seats that would go with the Apocalypse, if it were removed now."""
-    seats = 0
-    for seat in range(rules.players):
-        seats |= int(view.place[seat] == LAST_PLACE) << seat
-    return seats & ~view.aside if view.missing else 0
+    return seats_at(rules, view, LAST_PLACE) & ~view.aside if view.missing else 0
 
 
 @inline

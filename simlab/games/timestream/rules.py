@@ -1,7 +1,7 @@
 """The round: what each move does, and all that happens before the next decision."""
 
 from simlab.games.timestream.actions import action_of, begin_action, exchange_cards, give, pay_and_act, use_card
-from simlab.games.timestream.choices import destinations, open_actions, open_uses, partners
+from simlab.games.timestream.choices import can_act, can_plainly_gather, destinations, partners
 from simlab.games.timestream.events import begin_event_turn, draw_event, next_step, wear_machine
 from simlab.games.timestream.instructions import Once
 from simlab.games.timestream.interpreter import begin_text, choose, next_instruction
@@ -22,16 +22,17 @@ from simlab.games.timestream.state import (
     Twist,
     View,
 )
-from simlab.kit import Outcome, drop_lowest, finish, inline, lowest, tell
+from simlab.kit import Outcome, drop_lowest, finish, inline, lowest, out_of_line, tell
 
 
 def _fix_order(rules: Rules, view: View) -> None:
-    """The earliest place goes first, and then the lower seat."""
+    """The earliest place goes first, and then the lower seat: an insertion sort."""
     for seat in range(rules.players):
-        before = 0
-        for other in range(rules.players):
-            before += int(view.place[other] < view.place[seat] + int(other < seat))
-        view.order[before] = seat
+        turn = seat
+        while turn and view.place[view.order[turn - 1]] > view.place[seat]:
+            view.order[turn] = view.order[turn - 1]
+            turn -= 1
+        view.order[turn] = seat
 
 
 def _experience_history(rules: Rules, view: View, hidden: Hidden) -> None:
@@ -42,14 +43,15 @@ def _experience_history(rules: Rules, view: View, hidden: Hidden) -> None:
 
 
 def _time_moves_on(rules: Rules, view: View) -> None:
-    for _ in range(1 + int(has(view.in_force, Twist.RUSH))):
-        for seat in range(rules.players):
-            if not has(bars(view, seat), Bar.DRIFT):
-                view.place[seat] = drifted(view.place[seat])
-        if not has(view.in_force, Bar.DRIFT):
-            view.machine = drifted(view.machine)
-    for seat in range(rules.players):
+    seats, rush = mask_below(rules.players), has(view.in_force, Twist.RUSH)
+    while seats:
+        seat = lowest(seats)
+        seats = drop_lowest(seats)
+        if not has(bars(view, seat), Bar.DRIFT):
+            view.place[seat] = drifted(drifted(view.place[seat]) if rush else view.place[seat])
         tell(rules, Event.DRIFTED, seat, view.place[seat])
+    if not has(view.in_force, Bar.DRIFT):
+        view.machine = drifted(drifted(view.machine) if rush else view.machine)
     tell(rules, Event.TIME_MOVED, view.machine)
     lose_if_stranded(rules, view)
 
@@ -61,6 +63,7 @@ def _end_round(rules: Rules, view: View, hidden: Hidden) -> None:
         finish(view, Outcome.TIMEOUT, Cause.OUT_OF_ROUNDS)
 
 
+@out_of_line
 def _ready_seats(rules: Rules, view: View) -> None:
     """What the start of a round means for extras, abilities and skipped turns."""
     for seat in range(rules.players):
@@ -106,12 +109,11 @@ def _next_phase(rules: Rules, view: View, hidden: Hidden) -> None:
         _fix_order(rules, view)
 
 
+@inline
 def _offer_action(rules: Rules, view: View, seat: int) -> bool:
     """Whether the seat can do anything but wait."""
     view.seat, view.stage = seat, Stage.ACTION
-    if open_actions(rules, view, seat) or partners(rules, view, seat):
-        return True
-    return rules.has_texts and open_uses(rules, view, seat) != 0
+    return can_plainly_gather(rules, view, seat) or can_act(rules, view, seat)
 
 
 def _begin_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
@@ -134,6 +136,7 @@ def _begin_turn(rules: Rules, view: View, hidden: Hidden) -> bool:
     return view.phase == Phase.SETUP or begin_event_turn(rules, view, hidden)
 
 
+@out_of_line
 def _is_anything_due(rules: Rules, view: View) -> bool:
     due = view.repeats | view.opening
     for seat in range(rules.players):
@@ -141,6 +144,7 @@ def _is_anything_due(rules: Rules, view: View) -> bool:
     return due != 0
 
 
+@out_of_line
 def _begin_what_is_due(rules: Rules, view: View, hidden: Hidden) -> bool:
     """A repeat, else an action, else an Event, else a text for the start of the round. Gives whether it has asked."""
     if view.repeats:
@@ -166,34 +170,46 @@ def _begin_what_is_due(rules: Rules, view: View, hidden: Hidden) -> bool:
     return False
 
 
+@out_of_line
+def _turn_to_overfull_hand(rules: Rules, view: View) -> None:
+    for seat in range(rules.players):
+        if view.held[seat] > hand_limit(view, seat):
+            view.seat = seat
+            return
+
+
 @inline
 def _find_overfull_hand(rules: Rules, view: View) -> bool:
     """Give the turn to the lowest seat that is over its limit, if any. Without texts, only the seat in turn can be."""
     if rules.has_texts:
-        for seat in range(rules.players - 1, -1, -1):
-            if view.held[seat] > hand_limit(view, seat):
-                view.seat = seat
+        _turn_to_overfull_hand(rules, view)
     return view.held[view.seat] > hand_limit(view, view.seat)
 
 
 def _play_on(rules: Rules, view: View, hidden: Hidden) -> None:
     asked = False
     while not asked and view.outcome == Outcome.PLAYING:
+        # Nobody is over their limit while an action is being paid for.
+        if view.unpaid:
+            asked = pay_and_act(rules, view, hidden)
+            if asked or view.unpaid or view.outcome != Outcome.PLAYING:
+                continue
         if _find_overfull_hand(rules, view):
             view.stage = Stage.DISCARD
             asked = True
-        elif view.unpaid:
-            asked = pay_and_act(rules, view, hidden)
         elif view.text:
             asked = next_instruction(rules, view, hidden)
         elif view.event != NONE:
             asked = next_step(rules, view, hidden)
         elif rules.has_texts and _is_anything_due(rules, view):
             asked = _begin_what_is_due(rules, view, hidden)
-        elif view.turns_begun < rules.players:
-            asked = _begin_turn(rules, view, hidden)
         else:
-            _next_phase(rules, view, hidden)
+            if view.turns_begun == rules.players:
+                _next_phase(rules, view, hidden)
+                # A new phase can bring a text, or a lower hand limit.
+                if rules.has_texts or view.outcome != Outcome.PLAYING:
+                    continue
+            asked = _begin_turn(rules, view, hidden)
 
 
 def step(rules: Rules, view: View, hidden: Hidden, move: int) -> None:

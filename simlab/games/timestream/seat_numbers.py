@@ -4,7 +4,7 @@ import numpy as np
 
 from simlab.games.timestream.queries import has
 from simlab.games.timestream.state import MOST_HAND, NONE, NUMBERS, Bar, Changes, Number, Rules, View
-from simlab.kit import inline
+from simlab.kit import inline, out_of_line
 
 MOST = MOST_HAND
 """Of any of them."""
@@ -26,6 +26,7 @@ def _changed(changes: Changes, number: int, value: int) -> int:
     return changes.amount[number] + (0 if has(changes.replaces, number) else value)
 
 
+@out_of_line
 def renumber(rules: Rules, view: View) -> None:
     """The usual numbers, changed by each seat's ability and then by the active Paradox."""
     for seat in range(rules.players):

@@ -20,6 +20,7 @@ SETTINGS = (
         1,
         100,
         "The Time Machine's actual starting health. Unless set, 8 less 2 for each player after the first.",
+        easier="higher",
     ),
     Knob(
         "repair_cap",
@@ -27,12 +28,15 @@ SETTINGS = (
         1,
         100,
         "The health past which the machine can't be mended. Unless set, 8 or the starting health if that is higher.",
+        easier="higher",
     ),
-    Knob("hand_limit", 3, 1, MOST_HAND, "The Resource cards that a character may hold."),
-    Knob("starting_resources", 0, 0, MOST_HAND, "The Resource cards that each character starts with."),
+    Knob("hand_limit", 3, 1, MOST_HAND, "The Resource cards that a character may hold.", easier="higher"),
+    Knob("starting_resources", 0, 0, MOST_HAND, "The Resource cards that each character starts with.", easier="higher"),
     APOCALYPSE,
     CHARACTERS,
-    Knob("max_rounds", 60, 1, 1000, "A game still going after this many rounds is a timeout.", step=10),
+    Knob(
+        "max_rounds", 60, 1, 1000, "A game still going after this many rounds is a timeout.", step=10, easier="higher"
+    ),
     Ruling("start", ("lunar", "great_war", "medieval"), "The era on whose first tile machine and characters start."),
     Ruling("machine_travels", (False, True), "Whether the machine goes along with a character who leaves from it."),
     Ruling("apocalypse_match", ("count", "set"), "Whether a symbol shown twice on the Apocalypse is needed twice."),

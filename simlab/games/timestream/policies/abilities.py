@@ -4,7 +4,7 @@ from simlab.games.timestream.actions import action_of
 from simlab.games.timestream.instructions import MOST_CODE
 from simlab.games.timestream.moves import cache, cache_parts, kind_of
 from simlab.games.timestream.policies import weights as w
-from simlab.games.timestream.policies.hands import hand_worth, path_from, symbols_in
+from simlab.games.timestream.policies.hands import TileWeights, hand_worth, symbols_in, weigh_tiles
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.seat_values import SeatValues
 from simlab.games.timestream.policies.text_choices import best_use
@@ -13,17 +13,18 @@ from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import cost, has
 from simlab.games.timestream.seat_numbers import USUAL
 from simlab.games.timestream.state import NONE, Bar, Number, Rules, Stage, View
-from simlab.kit import spare
+from simlab.kit import blank, out_of_line, spare
 
 _WORTH_REPEATING = (1 << Bar.GATHER) | (1 << Bar.RESEARCH) | (1 << Bar.REPAIR)
 
 
 def _needed_slots(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> int:
     """The cards without which the hand would be worth much less."""
-    path, slots = path_from(view.place[view.seat]), 0
-    whole = hand_worth(rules, values, mine.symbols, path, mine.future)
+    weights, slots = blank(TileWeights), 0
+    weigh_tiles(values, weights, view.place[view.seat], mine.future)
+    whole = hand_worth(values, weights, mine.symbols)
     for slot in range(view.held[view.seat]):
-        rest = hand_worth(rules, values, symbols_in(rules, view, view.seat, ~(1 << slot)), path, mine.future)
+        rest = hand_worth(values, weights, symbols_in(rules, view, view.seat, ~(1 << slot)))
         slots |= int(whole - rest > w.NEEDED_CARD) << slot
     return slots
 
@@ -45,6 +46,7 @@ def _reweigh(rules: Rules, view: View, values: TileValues, sketch: Sketch, optio
         offer(options, move, worth)
 
 
+@out_of_line
 def weigh_texts(
     rules: Rules, view: View, values: TileValues, mine: SeatValues, sketch: Sketch, options: Options
 ) -> None:

@@ -5,7 +5,7 @@ from simlab.games.timestream.moves import Move, cache
 from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import covering, path_from, protecting_slot, spare_slot, symbols_in
 from simlab.games.timestream.policies.options import Options, offer
-from simlab.games.timestream.policies.seat_values import URGENT, SeatValues
+from simlab.games.timestream.policies.seat_values import URGENT, SeatValues, enough_cards
 from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
     at_machine,
@@ -14,7 +14,6 @@ from simlab.games.timestream.queries import (
     drifted,
     end_of,
     era_of,
-    hand_limit,
     has,
     in_danger,
     on_tile,
@@ -23,8 +22,8 @@ from simlab.games.timestream.queries import (
     slot_blacks,
     tiles_of,
 )
-from simlab.games.timestream.state import Bar, Rules, View
-from simlab.kit import drop_lowest, inline, lowest
+from simlab.games.timestream.state import END_COLUMN, MOST_PLAYERS, ROW, Bar, Rules, View
+from simlab.kit import drop_lowest, inline, lowest, out_of_line
 
 Option = tuple[int, float]
 
@@ -35,20 +34,22 @@ def _better(first: Option, second: Option) -> Option:
 
 
 def most_informative(values: TileValues, tiles: int, watched: int) -> Option:
-    """The best of these tiles to look at. One that somebody will pass over is seen anyway."""
-    best = (lowest(tiles), 0.0)
-    while tiles:
-        best = _better(best, (lowest(tiles), values.info_value[lowest(tiles)] / (1 + 3 * has(watched, lowest(tiles)))))
-        tiles = drop_lowest(tiles)
+    """The best of these tiles of one era to look at. One that somebody will pass over is seen anyway."""
+    best, first = (lowest(tiles), 0.0), ROW * era_of(lowest(tiles))
+    for column in range(END_COLUMN):
+        tile = first + column
+        best = _better(best, (tile, values.info_value[tile] * has(tiles, tile) * (0.25 if has(watched, tile) else 1.0)))
     return best
 
 
-def _gather(rules: Rules, view: View, mine: SeatValues) -> float:
+def _gather(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> float:
+    hand = values.hands[view.seat]
     place, held = view.place[view.seat], view.held[view.seat]
-    worth = w.GATHER * mine.future * mine.draw[era_of(place)] + w.GATHER_ROOM * (held < hand_limit(view, view.seat))
+    worth = w.GATHER * mine.future * hand.draw[era_of(place)] + w.GATHER_ROOM * (held < enough_cards(view))
     worth *= 1.0 if on_tile(place) else w.GATHER_AT_END
-    for tile in range(place + 1, end_of(era_of(place))):
-        worth += w.GATHER_ON_PATH * mine.hope[tile]
+    first = ROW * era_of(place)
+    for column in range(1, END_COLUMN):
+        worth += w.GATHER_ON_PATH * hand.hope[first + column] * (first + column > place)
     worth += w.GATHER_FUEL * mine.upkeep * (held < cost(view, view.seat, Bar.REPAIR))
     if view.injured[view.seat] and in_danger(view, view.seat) and not _has_company(rules, view):
         worth = 0.0
@@ -63,20 +64,23 @@ def _has_company(rules: Rules, view: View) -> bool:
 def _is_last_chance(rules: Rules, view: View) -> bool:
     """Whether this round's damage would destroy the machine, and with that end the game."""
     stranded = view.health <= has(dangerous(view), view.machine) + paradox_harm(rules, view)
-    for seat in range(rules.players):
-        stranded &= not on_tile(drifted(view.place[seat]))
+    for seat in range(MOST_PLAYERS):
+        stranded &= (seat >= rules.players) | (not on_tile(drifted(view.place[seat])))
     return stranded
 
 
-def _rest(view: View, mine: SeatValues) -> float:
+def _rest(view: View, values: TileValues, mine: SeatValues) -> float:
+    hand = values.hands[view.seat]
     place = view.place[view.seat]
     share = w.REST_EXPOSED if in_danger(view, view.seat) else w.REST_HAND
     ahead = 0.0
-    for tile in range(place + 1, end_of(era_of(place))):
-        ahead = max(ahead, mine.ready[tile])
-    return share * (max(mine.best * mine.future, ahead) + w.REST_CARD * (1 + view.held[view.seat]))
+    first = ROW * era_of(place)
+    for column in range(1, END_COLUMN):
+        ahead = max(ahead, hand.ready[first + column] * (first + column > place))
+    return share * (max(hand.best * mine.future, ahead) + w.REST_CARD * (1 + view.held[view.seat]))
 
 
+@out_of_line
 def _intervene(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> float:
     tile = view.place[view.seat]
     short, worth = values.needs[tile] & ~mine.symbols, values.worth[tile]
@@ -90,6 +94,7 @@ def _intervene(rules: Rules, view: View, values: TileValues, mine: SeatValues) -
     return w.SOFTEN * mine.future * worth
 
 
+@out_of_line
 def _weigh_protection(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
     tile = view.place[view.seat]
     era = era_of(tile)
@@ -119,7 +124,9 @@ def wanted_by(rules: Rules, view: View, values: TileValues, other: int, symbols:
     return best if best[0] else (0, 0.0)
 
 
+@out_of_line
 def _weigh_caches(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
+    hand = values.hands[view.seat]
     seat = view.seat
     others = receivers(rules, view, seat)
     while others:
@@ -132,7 +139,7 @@ def _weigh_caches(rules: Rules, view: View, values: TileValues, mine: SeatValues
             rest = ~(covering(rules, view, seat, short) if short else 0) & ((1 << view.held[seat]) - 1)
             if rest:
                 slot, loss = spare_slot(rules, view, values, seat, mine.future, rest)
-                offer(options, cache(other, slot), worth - w.CACHE_COST - w.CACHE_LOSS * mine.best - loss)
+                offer(options, cache(other, slot), worth - w.CACHE_COST - w.CACHE_LOSS * hand.best - loss)
 
 
 def weigh_actions(rules: Rules, view: View, values: TileValues, mine: SeatValues, options: Options) -> None:
@@ -140,12 +147,12 @@ def weigh_actions(rules: Rules, view: View, values: TileValues, mine: SeatValues
     place, actions = view.place[seat], open_actions(rules, view, seat)
     offer(options, Move.WAIT, 0.0)
     if has(actions, Bar.GATHER):
-        offer(options, Move.GATHER, _gather(rules, view, mine))
+        offer(options, Move.GATHER, _gather(rules, view, values, mine))
     if has(actions, Bar.RESEARCH):
         tile, worth = most_informative(values, researchable(view, place), mine.watched)
         offer(options, Move.RESEARCH + tile, w.RESEARCH * mine.future * worth)
     if has(actions, Bar.REST):
-        offer(options, Move.REST, _rest(view, mine))
+        offer(options, Move.REST, _rest(view, values, mine))
     if has(actions, Bar.INTERVENE) and values.needs[place] & mine.symbols:
         slots = covering(rules, view, seat, values.needs[place])
         offer(options, Move.INTERVENE + slots, _intervene(rules, view, values, mine))
@@ -159,5 +166,5 @@ def weigh_actions(rules: Rules, view: View, values: TileValues, mine: SeatValues
     if has(actions, Bar.SACRIFICE) and has(values.to_undo, place):
         slot, _ = spare_slot(rules, view, values, seat, mine.future)
         offer(options, Move.SACRIFICE + slot, values.worth[place] + w.ALTER + URGENT * has(values.will_win, place))
-    if has(actions, Bar.CACHE):
+    if has(actions, Bar.CACHE) and options.most < max(w.CACHE, w.CACHE_FUEL * mine.upkeep):
         _weigh_caches(rules, view, values, mine, options)

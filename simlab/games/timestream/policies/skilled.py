@@ -21,7 +21,7 @@ from simlab.games.timestream.policies.tile_values import TileValues, refresh
 from simlab.games.timestream.policies.travel import weigh_travel
 from simlab.games.timestream.queries import at_machine, cost, era_of, hand_limit, has, slot_blacks, unseen
 from simlab.games.timestream.state import ERAS, NONE, Bar, Rules, Stage, View
-from simlab.kit import Turn, blank, drop_lowest, lowest
+from simlab.kit import Turn, blank, drop_lowest, lowest, out_of_line
 
 
 def _choose_pose(rules: Rules, view: View) -> int:
@@ -48,6 +48,7 @@ def _best_of(values: TileValues, tiles: int) -> float:
     return best
 
 
+@out_of_line
 def _take(rules: Rules, view: View, other: int, slot: int, keep: int) -> int:
     """Take a partner's card. With a full hand, give back one that shows nothing of `keep`."""
     seat = view.seat
@@ -94,6 +95,7 @@ def _borrow(rules: Rules, view: View, values: TileValues, mine: SeatValues) -> i
     return NONE
 
 
+@out_of_line
 def _choose_gift(rules: Rules, view: View, values: TileValues) -> int:
     short, _ = wanted_by(rules, view, values, view.receiver, symbols_in(rules, view, view.seat))
     if short:
@@ -101,10 +103,10 @@ def _choose_gift(rules: Rules, view: View, values: TileValues) -> int:
     return Move.GIFT + (1 << spare_slot(rules, view, values, view.seat, 1.0)[0])
 
 
-def _weigh_eras(view: View, mine: SeatValues, options: Options) -> None:
+def _weigh_eras(view: View, values: TileValues, options: Options) -> None:
     for era in range(ERAS):
         if has(view.offered, era):
-            offer(options, Move.CHOOSE + era, mine.draw[era])
+            offer(options, Move.CHOOSE + era, values.hands[view.seat].draw[era])
 
 
 def skilled_move(rules: Rules, view: View, values: TileValues, options: Options) -> int:
@@ -128,7 +130,7 @@ def skilled_move(rules: Rules, view: View, values: TileValues, options: Options)
     if stage == Stage.GIFT:
         return _choose_gift(rules, view, values)
     mine = blank(SeatValues)
-    evaluate_seat(rules, view, values, seat, mine)
+    evaluate_seat(rules, view, values, mine)
     if rules.has_texts:
         sketch_position(view, sketch, mine.patience, w.REPAIR * mine.upkeep / w.POINT)
     if stage == Stage.TRAVEL or stage == Stage.ACTION:
@@ -144,7 +146,7 @@ def skilled_move(rules: Rules, view: View, values: TileValues, options: Options)
     elif stage == Stage.TEST:
         return choose_test(rules, view, values, sketch)
     elif stage == Stage.ERA:
-        _weigh_eras(view, mine, options)
+        _weigh_eras(view, values, options)
     else:
         weigh_choices(rules, view, values, sketch, options)
     return options.best

@@ -10,13 +10,14 @@ from simlab.games.timestream.policies.text_values import CARD, Sketch, costliest
 from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import hand_limit
 from simlab.games.timestream.state import NONE, Effect, Rules, Stage, View
-from simlab.kit import drop_lowest, inline, lowest, spare
+from simlab.kit import drop_lowest, inline, lowest, out_of_line, spare
 
 _WORTH_USING = 0.5
 _WORTH_THE_ONLY_USE = 3.0
 """The points that a use has to gain, and one that comes once a game."""
 
 
+@out_of_line
 def _outcome_worth(rules: Rules, view: View, values: TileValues, sketch: Sketch, failed: int) -> float:
     steps, after = rules.steps[view.event, view.event_era, failed], spare(sketch)
     if steps[0] == Effect.TEXT:
@@ -35,6 +36,7 @@ def choose_test(rules: Rules, view: View, values: TileValues, sketch: Sketch) ->
     return Move.FAIL_TEST if failing else Move.PASS_TEST
 
 
+@out_of_line
 def weigh_choices(rules: Rules, view: View, values: TileValues, sketch: Sketch, options: Options) -> None:
     """For the stages OPTION, PLAYER and PARADOX."""
     offered, at = view.offered, view.text
@@ -52,6 +54,7 @@ def weigh_choices(rules: Rules, view: View, values: TileValues, sketch: Sketch, 
         )
 
 
+@out_of_line
 def best_use(
     rules: Rules, view: View, values: TileValues, sketch: Sketch, as_action: bool, kept: int
 ) -> tuple[int, float]:
@@ -69,7 +72,7 @@ def best_use(
             gain = -_WORTH_THE_ONLY_USE if use.once == Once.A_GAME else -_WORTH_USING
         else:
             use = rules.resource_use[view.hand[seat, move - Move.USE]]
-            gain = -CARD * (0.5 if view.held[seat] == hand_limit(view, seat) else 0.8)
+            gain = -CARD * (0.7 if view.held[seat] == hand_limit(view, seat) else 1.0)
             gain -= CARD * ((kept >> (move - Move.USE)) & 1)
             after.held[seat] -= 1
         if use.takes_action == as_action:

@@ -13,15 +13,17 @@ from simlab.games.timestream.queries import (
     has,
     has_cards,
     on_tile,
+    stepped,
     unseen,
 )
-from simlab.games.timestream.state import END_COLUMN, LAST_PLACE, MOST_PLAYERS, NONE, TILES, Effect, Rules, View
-from simlab.kit import copy, drop_lowest, float64, inline, int8, int64, lowest, popcount, spare
+from simlab.games.timestream.state import END_COLUMN, LAST_PLACE, MOST_PLAYERS, NONE, TILES, Effect, Phase, Rules, View
+from simlab.kit import copy, drop_lowest, float64, inline, int8, int64, lowest, out_of_line, popcount, spare
 
 CARD = 3.0
 _SPARE_CARD = 1.0  # a card drawn into a full hand, which only improves it
 _INJURY, _INJURY_PER_CARD = 2.0, 0.7  # more damage would cost the hand
 _HEALTH, _LAST_HEALTH = 4.0, 30.0  # a point of the machine's health, and more as it runs out
+_UNSETTLED = 1.0  # being moved back, and half of being moved elsewhere
 _BEST_TILE = 14.0  # the best change to the stream
 _WORST_TILE = -30.0
 _WIN = 200.0
@@ -33,6 +35,7 @@ class Sketch(kit.Record):
 
     injured = int8(MOST_PLAYERS)
     held = int8(MOST_PLAYERS)
+    place = int8(MOST_PLAYERS)
     health = int64()
     care = float64(doc="From 1 down to 0: how much the machine still matters.")
     upkeep = float64(doc="The least that a point of its health is worth.")
@@ -42,6 +45,7 @@ class Sketch(kit.Record):
 def sketch_position(view: View, sketch: Sketch, care: float, upkeep: float) -> None:
     copy(sketch.injured, view.injured)
     copy(sketch.held, view.held)
+    copy(sketch.place, view.place)
     sketch.health, sketch.care, sketch.upkeep = view.health, care, upkeep
 
 
@@ -59,6 +63,24 @@ def costliest_paradox(rules: Rules, paradoxes: int) -> int:
     return worst
 
 
+def _move_worth(view: View, values: TileValues, sketch: Sketch, effect: int, you: int) -> float:
+    """A character is mostly where they meant to be, so a move is a loss unless it brings them to a tile to alter."""
+    here = sketch.place[you]
+    there = stepped(here, effect == Effect.FORWARD)
+    if effect == Effect.TO_MACHINE:
+        there = view.machine if view.health else here
+    if there == here:
+        return 0.0
+    sketch.place[you] = there
+    worth = -_UNSETTLED * (1 + (effect != Effect.BACK))
+    worth -= CARD * has(dangerous(view), there)
+    # Whoever is at the machine, in danger or not, is likely there to repair it.
+    worth += -sketch.upkeep if at_machine(view, you) else CARD * has(dangerous(view), here)
+    if you == view.seat and view.phase == Phase.ACTIONS:
+        worth += _BEST_TILE * (values.hands[you].ready[there] - values.hands[you].ready[here])
+    return worth
+
+
 def _text_effect_worth(rules: Rules, view: View, values: TileValues, effect: int, you: int) -> float:
     """For the effects after `Effect.TEXT` that leave the sketch as it is."""
     place, usual = view.place[you], rules.step_worth[effect]
@@ -67,8 +89,6 @@ def _text_effect_worth(rules: Rules, view: View, values: TileValues, effect: int
         if not (has(TILES & ~view.altered, place) if effect == Effect.ALTER else altered and has_cards(view, place)):
             return 0.0
         return max(_BEST_TILE * values.worth[place], _WORST_TILE) + _WIN * has(values.will_win, place)
-    if effect == Effect.TO_MACHINE:
-        return 0.0 if at_machine(view, you) or view.health == 0 else usual - CARD * has(dangerous(view), view.machine)
     if effect == Effect.MACHINE_FORWARD or effect == Effect.MACHINE_BACK:
         end = end_of(era_of(view.machine))
         moves = view.machine != (end if effect == Effect.MACHINE_FORWARD else end - END_COLUMN)
@@ -87,6 +107,7 @@ def _text_effect_worth(rules: Rules, view: View, values: TileValues, effect: int
     return worth if effect == Effect.REMOVE_ALL else worth / popcount(view.paradoxes)
 
 
+@out_of_line
 def step_worth(rules: Rules, view: View, values: TileValues, sketch: Sketch, effect: int, you: int) -> float:
     held, injured, worth = sketch.held[you], sketch.injured[you], 0.0
     if effect == Effect.LOST or (effect == Effect.DAMAGE and injured):
@@ -109,6 +130,8 @@ def step_worth(rules: Rules, view: View, values: TileValues, sketch: Sketch, eff
         if 0 < sketch.health < rules.repair_cap:
             sketch.health += 1
             worth = _health_worth(sketch)
+    elif effect == Effect.FORWARD or effect == Effect.BACK or effect == Effect.TO_MACHINE:
+        worth = _move_worth(view, values, sketch, effect, you)
     elif effect == Effect.PEEK:
         worth = rules.step_worth[effect] * (unseen(view, era_of(view.place[you])) != 0)
     elif effect < Effect.TEXT:

@@ -4,7 +4,16 @@ import numpy as np
 
 from simlab import kit
 from simlab.games.timestream.policies import weights as w
-from simlab.games.timestream.policies.lookahead import TRIALS, UNCHANGED, WORLDS, Trials, first_trial, run_trials
+from simlab.games.timestream.policies.lookahead import (
+    CHANGES,
+    RED,
+    TILE_OF,
+    UNCHANGED,
+    Trials,
+    Worlds,
+    change_of,
+    run_trials,
+)
 from simlab.games.timestream.policies.winning_plan import (
     Plan,
     make_plan,
@@ -12,14 +21,56 @@ from simlab.games.timestream.policies.winning_plan import (
     planned_protections,
     planned_sacrifices,
 )
-from simlab.games.timestream.queries import end_of, has, mask_below, supports, tiles_of
-from simlab.games.timestream.state import ERAS, MOST_REPEATS, PLACES, ROW, SYMBOLS, TILES, Bar, Rules, View
-from simlab.kit import blank, clear, copy, drop_lowest, float64, highest, inline, int16, int64, lowest, popcount
+from simlab.games.timestream.queries import end_of, has, mask_below, on_tile, supports, tiles_of
+from simlab.games.timestream.state import (
+    ERAS,
+    LANE,
+    LAST_PLACE,
+    MOST_PLAYERS,
+    PLACES,
+    ROW,
+    SYMBOLS,
+    TILES,
+    Bar,
+    Rules,
+    Stage,
+    View,
+)
+from simlab.kit import (
+    blank,
+    clear,
+    copy,
+    drop_lowest,
+    float64,
+    highest,
+    inline,
+    int16,
+    int64,
+    lowest,
+    nested,
+    out_of_line,
+    popcount,
+)
 
-_RED = 64
-"""A missing red, in the whole numbers that trials are scored in."""
+_INFO_SHARE = np.array([1 / (RED * (1 + w.INFO_NEEDS * symbols)) for symbols in range(LANE)])
+"""What seeing a tile is worth for each point of its upside, by the number of symbols that it needs."""
+WIDE = 32
+"""The places, and enough zeros after them to fill a vector."""
 _FEW_UNSEEN = 4
 """With more tiles unseen, a whole plan is too often overtaken to be worth its time."""
+
+
+class HandValues(kit.Record):
+    """What one hand could do where."""
+
+    basis = int64(
+        doc="The hand, the tiles and the stacks that it was worked out for, or 0 once the stream has changed."
+    )
+    readiness = float64(doc="And the share of a tile's worth that it gave for being able to alter it.")
+    best = float64(doc="The most in `ready`.")
+    ready = float64(PLACES, doc="The worth of what the hand can do at each tile now.")
+    hope = float64(PLACES, doc="The worth of one draw in its era, to each tile that the hand can't alter yet.")
+    draw = float64(ERAS, doc="The worth of one draw in each era, to all such tiles.")
 
 
 class TileValues(kit.Record):
@@ -29,7 +80,7 @@ class TileValues(kit.Record):
     foresight = int64(doc="That of the seat that it was worked out for.")
     since = int64(doc="The round in which it was worked out.")
     blacks = int16(PLACES, doc="The blacks that it was worked out for.")
-    needs = int16(PLACES, doc="The blacks of each tile that no earlier red covers.")
+    needs = int16(WIDE, doc="The blacks of each tile that no earlier red covers.")
     threat = int16(ERAS, doc="The symbols that would be useless for protecting each era's End.")
     supporters = int64(doc="The tiles that support an End while unaltered.")
     targets = int64(doc="The tiles worth altering.")
@@ -43,59 +94,67 @@ class TileValues(kit.Record):
     wins = float64(PLACES, doc="The chance that this wins the game.")
     info_value = float64(PLACES, doc="The worth of seeing each tile.")
     protect_worth = float64(ERAS, doc="The worth of protecting each era's tile in `to_protect`.")
+    plan_cost = int64(doc="That of the latest whole plan, or 0.")
+    worlds = nested(Worlds)
+    hands = nested(HandValues, MOST_PLAYERS, doc="What each seat last made of these values.")
 
 
-class Scores(kit.Record):
-    of = int16(TRIALS)
-    left = int16(TRIALS, doc="The reds still missing.")
-    won = int16(TRIALS)
+class _Totals(kit.Record):
+    """Over the worlds, for each change."""
 
-
-@inline
-def _points(happens: bool, weight: float) -> int:
-    return np.int16(_RED * weight) if happens else np.int16(0)  # type: ignore[return-value]
-
-
-def _score(trials: Trials, scores: Scores) -> None:
-    for lane in range(MOST_REPEATS):
-        for trial in range(TRIALS):
-            scores.left[trial] += popcount(trials.missing[lane, trial] & SYMBOLS)
-    for trial in range(TRIALS):
-        blocked = np.int16(trials.missing[0, trial] & ~trials.reserve[trial]) != 0
-        scores.of[trial] = -_RED * scores.left[trial] - _points(blocked, w.BLOCKED)
-        scores.won[trial] = scores.left[trial] == 0
-    for era in range(ERAS):
-        for trial in range(TRIALS):
-            supporters = trials.supporters[era, trial]
-            scores.of[trial] -= _points(supporters == 0, w.END_LOST) + _points(supporters == 1, w.LAST_SUPPORTER)
-            scores.won[trial] &= supporters != 0
-    for trial in range(TRIALS):
-        scores.of[trial] += _points(scores.won[trial] != 0, w.FINISH)
+    gain = int16(CHANGES)
+    upside = int16(CHANGES, doc="The same, less the worlds in which it does harm.")
+    wins = int16(CHANGES)
 
 
 @inline
-def _value_tile(view: View, values: TileValues, scores: Scores, tile: int) -> None:
-    gains, upsides, wins, first = 0, 0, 0, first_trial(tile)
-    for world in range(WORLDS):
-        gain = scores.of[first + world] - scores.of[UNCHANGED + world]
-        gains += gain
-        upsides += max(gain, 0)
-        wins += scores.won[first + world]
-    worth = gains / (_RED * WORLDS)
-    values.wins[tile] = wins / WORLDS
-    values.may_win |= int(wins > 0) << tile
-    values.will_win |= int(wins == WORLDS) << tile
-    values.worth[tile] = (
-        worth - w.UNDO if has(view.altered, tile) else worth * (1 + w.SOFTENING * (PLACES - tile)) - w.EFFORT
-    )
-    # A few worlds can miss the one red that matters, so no unseen tile is written off.
-    values.info_value[tile] = (upsides + 1) * (not has(view.known, tile)) / (_RED * WORLDS)
+def _add_up(trials: Trials, totals: _Totals) -> None:
+    for world in range(trials.worlds):
+        unchanged = trials.score[CHANGES * world + UNCHANGED]
+        for change in range(CHANGES):
+            gain = np.int16(trials.score[CHANGES * world + change] - unchanged)
+            totals.gain[change] += gain
+            totals.upside[change] += max(gain, np.int16(0))
+            totals.wins[change] += trials.won[CHANGES * world + change]
 
 
+def _value_tiles(view: View, values: TileValues, trials: Trials, possible: int) -> float:
+    """Gives the worth of the best seen target."""
+    totals, share = blank(_Totals), 1 / trials.worlds
+    _add_up(trials, totals)
+    best, sourced, good, may_win, will_win = 0.0, 0, 0, 0, 0
+    for change in range(UNCHANGED):
+        tile = TILE_OF[change]
+        altered = has(view.altered, tile)
+        worth = totals.gain[change] * (share / RED) * (1.0 if altered else 1 + w.SOFTENING * (PLACES - tile))
+        worth -= w.UNDO if altered else w.EFFORT
+        values.worth[tile], values.wins[tile] = worth, totals.wins[change] * share
+        may_win |= int(totals.wins[change] > 0) << tile
+        will_win |= int(totals.wins[change] == trials.worlds) << tile
+        good |= int(worth > 0) << tile
+        seen_target = has(possible & view.known, tile) & (worth > 0)
+        sourced |= view.reds[tile] * seen_target
+        best = max(best, worth * seen_target)
+    values.may_win, values.will_win = may_win, will_win
+    values.targets, values.to_undo, values.to_see = good & possible, good & view.altered, possible & ~view.known
+    values.unsourced = view.missing & SYMBOLS & ~sourced
+    eagerness = w.INFO + w.INFO_UNSOURCED * popcount(values.unsourced) / max(popcount(view.missing), 1)
+    clear(values.info_value)
+    tiles = values.to_see
+    while tiles:
+        tile = lowest(tiles)
+        tiles = drop_lowest(tiles)
+        # A few worlds can miss the one red that matters, so no unseen tile is written off.
+        upside = totals.upside[change_of(tile)] + 1
+        values.info_value[tile] = upside * share * eagerness * _INFO_SHARE[popcount(values.needs[tile])]
+    return best
+
+
+@out_of_line
 def _value_protection(rules: Rules, view: View, values: TileValues, trials: Trials, start: int, gain: float) -> None:
     """Protect a supporter if the tile `start` would be good to alter, but for a cascade that topples it."""
-    showing, trial = 0, first_trial(start)
-    blocked = (trials.missing[0, trial] & ~trials.reserve[trial]) != 0
+    showing, trial = 0, change_of(start)
+    blocked = trials.blocked[trial]
     for era in range(ERAS):
         if rules.cascade_in_era:
             showing = 0
@@ -126,27 +185,12 @@ def _find_needs(rules: Rules, view: View, values: TileValues) -> int:
     return possible & ~view.altered
 
 
-def _choose_tiles(view: View, values: TileValues, possible: int) -> float:
-    """Gives the worth of the best seen target."""
-    best, sourced, good, informative = 0.0, 0, 0, 0
-    for tile in range(PLACES):
-        target = has(possible, tile) & (values.worth[tile] > 0)
-        good |= int(values.worth[tile] > 0) << tile
-        informative |= int(values.info_value[tile] > 0) << tile
-        sourced |= view.reds[tile] * target
-        best = max(best, values.worth[tile] * (target & has(view.known, tile)))
-    values.targets, values.to_undo, values.to_see = good & possible, good & view.altered, informative & possible
-    values.unsourced = view.missing & SYMBOLS & ~sourced
-    eagerness = w.INFO + w.INFO_UNSOURCED * popcount(values.unsourced) / max(popcount(view.missing), 1)
-    for tile in range(PLACES):
-        values.info_value[tile] *= eagerness * has(possible, tile) / (1 + w.INFO_NEEDS * popcount(values.needs[tile]))
-    return best
-
-
+@out_of_line
 def _follow_plan(rules: Rules, view: View, values: TileValues) -> None:
     """Put the next jobs of a whole plan, if there is one, above the gains of single changes."""
     plan = blank(Plan)
-    make_plan(rules, view, values.supporters, plan)
+    make_plan(rules, view, values.supporters, plan, values.plan_cost)
+    values.plan_cost = plan.cost if plan.jobs else 0
     if not plan.jobs:
         return
     to_protect, undo = planned_protections(plan), planned_sacrifices(plan)
@@ -170,12 +214,10 @@ def _follow_plan(rules: Rules, view: View, values: TileValues) -> None:
 
 def _rescale(values: TileValues) -> None:
     """Make the best thing left to do worth 1: however small its gain, it is the way to win, and outweighs upkeep."""
-    most, tiles = (
-        max(values.protect_worth[0], values.protect_worth[1], values.protect_worth[2], 1e-9),
-        values.targets | values.to_undo,
-    )
-    for tile in range(PLACES):
-        most = max(most, values.worth[tile] * has(tiles, tile), values.info_value[tile])
+    most = max(values.protect_worth[0], values.protect_worth[1], values.protect_worth[2], 1e-9)
+    tiles = values.targets | values.to_undo
+    for tile in range(LAST_PLACE):
+        most = max(most, max(values.worth[tile] * has(tiles, tile), values.info_value[tile]))
     factor = 1 / most
     for tile in range(PLACES):
         values.worth[tile] *= factor
@@ -184,25 +226,23 @@ def _rescale(values: TileValues) -> None:
         values.protect_worth[era] *= factor
 
 
+@out_of_line
 def _evaluate_tiles(rules: Rules, view: View, values: TileValues) -> None:
-    trials, scores = blank(Trials), blank(Scores)
-    possible, tiles = _find_needs(rules, view, values), TILES
-    run_trials(rules, view, values.supporters, trials)
-    _score(trials, scores)
-    while tiles:
-        _value_tile(view, values, scores, lowest(tiles))
-        tiles = drop_lowest(tiles)
-    best = _choose_tiles(view, values, possible)
+    trials, possible = blank(Trials), _find_needs(rules, view, values)
+    run_trials(rules, view, values.supporters, values.worlds, trials)
+    best = _value_tiles(view, values, trials, possible)
+    values.to_protect = 0
+    clear(values.protect_worth)
     plans = rules.foresight >= w.PLANS
     tiles = (possible & view.known & ~values.targets) * plans
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
-        left = scores.left[first_trial(tile)]
+        left = trials.left[change_of(tile)]
         gain = w.PROTECT * (popcount(view.missing) - left + w.FINISH * (left == 0)) - w.PROTECT_RIVAL * best
         if gain > 0 and view.missing:
             _value_protection(rules, view, values, trials, tile, gain)
-    if plans and popcount(values.to_see) <= _FEW_UNSEEN:
+    if plans and popcount(values.to_see) <= _FEW_UNSEEN and not values.will_win & values.targets:
         _follow_plan(rules, view, values)
     values.to_protect *= not has(rules.without, Bar.PROTECT)
     values.to_undo *= not has(rules.without, Bar.SACRIFICE)
@@ -218,12 +258,17 @@ def is_hopeless(values: TileValues) -> bool:
 @inline
 def refresh(rules: Rules, view: View, values: TileValues) -> None:
     basis = 1 | (view.known << 1) | (view.altered << (1 + PLACES))
-    changes = basis ^ values.basis
+    changes, edited = basis ^ values.basis, np.int16(0)
     for tile in range(PLACES):
-        changes |= view.blacks[tile] ^ values.blacks[tile]
+        edited = np.int16(edited | (view.blacks[tile] ^ values.blacks[tile]))
+    changes |= int(edited)
+    # Tiles that were seen in this very phase can wait, for a seat that has no use for their reds until the next round.
+    idle = view.stage == Stage.ACTION and (view.held[view.seat] == 0 or not on_tile(view.place[view.seat]))
+    if idle and values.basis and not edited and (changes & ~(TILES << 1)) == 0:
+        changes = 0
     if changes or values.foresight != rules.foresight:
-        since = view.length if changes else values.since
-        clear(values)
-        values.basis, values.since, values.foresight = basis, since, rules.foresight
+        values.basis, values.since, values.foresight = basis, view.length if changes else values.since, rules.foresight
+        for seat in range(MOST_PLAYERS):
+            values.hands[seat].basis = 0
         copy(values.blacks, view.blacks)
         _evaluate_tiles(rules, view, values)

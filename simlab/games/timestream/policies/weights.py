@@ -35,6 +35,7 @@ LIFE_IN_HAND = 0.35  # and by each card that could repair it
 UPKEEP = 0.0052  # a point of health, when the machine is about to fail
 UPKEEP_PER_SEAT = 1.3  # more, for each further player
 UPKEEP_FADE = 0.021  # how fast that falls off with the rounds left
+UPKEEP_WITHOUT_REST = 0.1  # what is left of that for a team whose repairer would never recover
 BRINK = 0.24  # more, at its last point or two
 BRINK_FADE = 18.0  # how fast that falls off with health
 SHIELDING = 0.05  # more, times the chance that an Event would destroy it
@@ -42,13 +43,14 @@ SECOND_EVENT = 0.94  # how much it counts that two Events in a round could
 PATIENCE = 12.0  # the rounds without progress after which the team stops caring for it
 
 # Cards
+ENOUGH_CARDS = 3  # the hand at which cards are no longer wanted for their own sake
 ONE_SHORT = 0.49  # a tile that the hand lacks one symbol for, as a share of one that it can alter
 TWO_SHORT = 0.099  # and one that it lacks two for
 SECOND_SYMBOL = 0.12  # drawing one of several lacking symbols, as a share of drawing the last
 ON_PATH = 1.2  # what a tile gains by lying on the seat's way
 CROWDING = 11.0  # how fast the worth of a draw levels off, as more tiles could use it
 CONTENT = 0.57  # and how fast it falls, as the hand can already do more
-CAUTION = 0.15  # how fast the urge to alter a tile falls off, with each that is still unseen
+CAUTION = 0.09  # how fast the urge to alter a tile falls off, with each that is still unseen
 HAND = 0.075  # the worth of a hand, against that of the tiles it suits
 
 # Actions
@@ -83,6 +85,8 @@ LOOK_BACK = 0.39  # an unseen tile to research
 TILE_DRAW = 0.039  # gathering on a tile
 END_DRAW = 1.9  # and on an End, which adds a draw
 END_ROOM = 0.32  # each free slot, on an End
+END_UNEXPLORED = 0.4  # the free slots that there are taken to be, for each tile unseen
+MOSTLY_UNSEEN = 10  # past this many
 EVENT_RISK = 0.33  # the harm that Events do to the machine
 RUIN = 0.29  # and the chance that one destroys it
 RUIN_PER_SEAT = 0.59  # more, for each further player

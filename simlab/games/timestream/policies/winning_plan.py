@@ -1,9 +1,9 @@
 """The cheapest way to win with the reds seen so far, by branch and bound: what to undo, to protect and to alter."""
 
 from simlab import kit
-from simlab.games.timestream.queries import has, on_tile, without_reds
-from simlab.games.timestream.state import LAST_PLACE, PLACES, SYMBOLS, Bar, Rules, View
-from simlab.kit import copy, int16, int64, popcount
+from simlab.games.timestream.queries import has, on_tile, with_reds, without_reds
+from simlab.games.timestream.state import LAST_PLACE, PLACES, Bar, Rules, View
+from simlab.kit import copy, inline, int16, int64, popcount
 
 _PROTECT, _INTERVENE, _SACRIFICE = 3, 2, 5
 """Costs. An intervention costs one more for each symbol that it needs."""
@@ -16,7 +16,8 @@ class Plan(kit.Record):
     cost = int64()
     jobs = int64()
     supporters = int64(doc="The tiles that support an End while unaltered.")
-    ahead = int16(PLACES + 1, doc="The seen reds of each place and of all later ones.")
+    ends_lost = int64(doc="How many of the lines tried so far have left an End with no support.")
+    ahead = int64(PLACES + 1, doc="The tally of the seen reds of each place and of all later ones.")
     showing = int16(PLACES, doc="The reds that reach each place, on the line being tried.")
     threat = int16(PLACES, doc="The same, on the best line.")
 
@@ -44,11 +45,17 @@ def _cost_to_keep(rules: Rules, view: View, tile: int, showing: int) -> tuple[in
     return _PROTECT + (undo + _INTERVENE + 2) * has(view.altered, tile), 1 << (_PROTECTED + tile)
 
 
+@inline
+def _may_be_best(plan: Plan, cost: int, jobs: int) -> bool:
+    """Of equal plans, the one that keeps an earlier tile is found later. It is safer, as it leaves fewer reds about."""
+    return cost < plan.cost + ((plan.jobs != 0) & (jobs >> _PROTECTED != 0))
+
+
 def _branch_and_bound(
     rules: Rules, view: View, plan: Plan, place: int, showing: int, missing: int, safe: int, cost: int, jobs: int
 ) -> int:
     """Walk down the stream doing nothing more, and branch wherever one more job could help."""
-    while cost < plan.cost and (missing & SYMBOLS & ~plan.ahead[place]) == 0:
+    while _may_be_best(plan, cost, jobs) and (missing & ~plan.ahead[place]) == 0:
         if on_tile(place):
             plan.showing[place] = showing
             needs, reds, supporter = view.blacks[place] & ~showing, view.reds[place], (plan.supporters >> place) & 1
@@ -73,13 +80,15 @@ def _branch_and_bound(
                     )
                 safe |= supporter
             else:
+                # Keeping a tile only hides reds, so it is worth trying only if letting it fall can lose an End.
+                ends_lost = plan.ends_lost
+                _branch_and_bound(rules, view, plan, place + 1, showing | reds, after, safe, cost, jobs)
+                if plan.ends_lost == ends_lost or not (supporter > safe or reds & ~showing):
+                    break
                 price, job = _cost_to_keep(rules, view, place, showing)
-                if cost + price < plan.cost and (supporter > safe or reds & ~showing):
-                    _branch_and_bound(
-                        rules, view, plan, place + 1, showing, missing, safe | supporter, cost + price, jobs | job
-                    )
-                showing, missing = showing | reds, after
+                safe, cost, jobs = safe | supporter, cost + price, jobs | job
         elif not safe:
+            plan.ends_lost += 1
             break
         elif place == LAST_PLACE:
             plan.cost, plan.jobs = cost, jobs
@@ -91,9 +100,15 @@ def _branch_and_bound(
     return 0
 
 
-def make_plan(rules: Rules, view: View, supporters: int, plan: Plan) -> None:
-    """Fill a blank record. It has no jobs if there is no way. An unseen tile is taken to show nothing."""
-    plan.cost, plan.supporters = _COST_LIMIT, supporters
+def make_plan(rules: Rules, view: View, supporters: int, plan: Plan, last_cost: int) -> None:
+    """Fill a blank record. It has no jobs if there is no way. An unseen tile is taken to show nothing.
+
+    `last_cost` is that of the plan before, or 0. There is mostly one as cheap, and that bound cuts the search short.
+    """
+    plan.supporters = supporters
     for place in range(LAST_PLACE, -1, -1):
-        plan.ahead[place] = plan.ahead[place + 1] | view.reds[place]
-    _branch_and_bound(rules, view, plan, 0, 0, view.demand, 0, 0, 0)
+        plan.ahead[place] = with_reds(plan.ahead[place + 1], view.reds[place])
+    for bound in (last_cost + 1, _COST_LIMIT):
+        if 1 < bound <= _COST_LIMIT and not plan.jobs:
+            plan.cost = bound
+            _branch_and_bound(rules, view, plan, 0, 0, view.demand, 0, 0, 0)
