@@ -5,12 +5,13 @@ LOWEST ?= build/lowest
 
 .PHONY: demo test test-lowest lint bench results recordings
 
-demo: $(VENV)/.core ## run the two main sweeps, and write their reports
+demo: $(VENV)/.core ## run the two main sweeps, write their reports, and give a starting health and a die
 	rm -rf build/demo
 	$(BIN)/simlab sweep timestream --vary machine_health=1..10 --vary players=1..4 -n 25000 --out build/demo/health
 	$(BIN)/simlab sweep heist --vary idpd_bonus=-1..2 --vary distance=6..8 -n 100000 --out build/demo/idpd
 	$(BIN)/simlab report build/demo/health
 	$(BIN)/simlab report build/demo/idpd
+	$(BIN)/python experiments/demo.py
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
@@ -30,7 +31,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench ## the main benchmarks; PARTS=all runs the rest too, and PARTS="start bots" only those
 	$(BIN)/python -m benchmarks $(PARTS)
 
-results: $(VENV)/.core ## remake results/ from experiments/; STUDIES="NAME ..." picks among them
+results: $(VENV)/.dev ## remake results/ from experiments/; STUDIES="NAME ..." picks among them
 	$(BIN)/python experiments/remake.py $(STUDIES)
 
 recordings: $(VENV)/.dev ## remake the recorded playthroughs and docs/reference.md

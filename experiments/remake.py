@@ -1,4 +1,4 @@
-"""Remakes results/: a summary and a figure for each experiment here, and for an audit of each game.
+"""Remakes results/: a summary and a figure for each experiment here, and for some other questions.
 
 python experiments/remake.py [NAME ...]
 """
@@ -20,7 +20,37 @@ STUDIES: dict[str, Callable[..., object]] = {
     **{f"{game}_audit": partial(simlab.audit, game) for game in NAMES},
     # At the rulebook's settings `skilled` nearly always wins the heist, which leaves an audit little to find.
     "heist_hard_audit": partial(simlab.audit, "heist", settings={"idpd_bonus": 1}),
+    "idpd_dice": partial(
+        simlab.tune,
+        "heist",
+        vary={"idpd_die": "faces:6:1..4", "crystal_bonus": "0..2"},
+        levels={"easy": 0.75, "normal": 0.6, "hard": 0.5},
+        precision=0.005,
+    ),
+    "timestream_levels": partial(
+        simlab.tune,
+        "timestream",
+        vary={"machine_health": "1..20"},
+        for_each={"players": "1..4"},
+        levels={"easy": 0.75, "normal": 0.55, "hard": 0.35},
+    ),
+    "timestream_explain": partial(simlab.explain, "timestream", settings={"players": 4}),
+    "heist_explain": partial(simlab.explain, "heist"),
 }
+
+
+def photograph(page: Path, picture: Path) -> None:
+    """The README's picture: a sweep's page, with a target typed in. It needs `chromium` on the path."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 860, "height": 900}, offline=True)
+        tab.goto(page.as_uri())
+        tab.fill(".target", "60")
+        tab.locator(".matches button", has_text="2 players").first.click()
+        tab.add_style_tag(content="#explore { padding: 0 12px } #explore :is(h2, .matches, .note) { display: none }")
+        tab.locator("#explore").screenshot(path=picture)
 
 
 def remake(name: str) -> None:
@@ -31,6 +61,8 @@ def remake(name: str) -> None:
         (RESULTS / f"{name}.txt").write_text(f"{result}\n", encoding="utf-8", newline="\n")
         shutil.copyfile(Path(folder, "summary.csv"), RESULTS / f"{name}.csv")
         shutil.copyfile(Path(folder, "figure.png"), RESULTS / f"{name}.png")
+        if name == "starting_health":
+            photograph(simlab.load(folder).report(), RESULTS / "report.png")
 
 
 if __name__ == "__main__":
