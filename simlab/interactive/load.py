@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import pandas as pd
+import pyarrow
 
 from simlab.errors import SimlabError
 from simlab.questions.audit import Audit
@@ -46,6 +47,7 @@ def load(folder: str | os.PathLike[str], *, trust: bool = False) -> Result:
             tables[name] = pd.read_parquet(io.BytesIO(content))
         except (ValueError, OSError):
             raise manifests.damaged(path, manifest, folder) from None
+        pyarrow.default_memory_pool().release_unused()  # or Arrow keeps a second copy's worth of a large table
     result = class_for(manifest["kind"], _RESULTS)(manifest, tables, folder)
     result._trusted = trust
     return result

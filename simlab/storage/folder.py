@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import io
 import itertools
@@ -30,6 +31,7 @@ from simlab.storage.samples import take_samples
 
 GO_ON = "Then the same command goes on from the games that were saved."
 _ROW_GROUP = 65_536
+_MEGABYTE = 1 << 20
 _OUTPUTS = ("summary.csv", "figure.png", "report.html", "tables/*.parquet", "games/*-*-*.parquet")
 _CLUTTER = {LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", "lost+found"}
 
@@ -189,7 +191,9 @@ def save_result(
         write_atomically(folder / "tables" / f"{name}.parquet", buffer.getbuffer())
         manifest["tables"][name] = checksum(buffer.getbuffer())
     # With the byte order mark, Excel reads accents rightly. Without need of it, plainer readers are spared it.
-    write_atomically(folder / "summary.csv", summary_csv.encode("ascii" if summary_csv.isascii() else "utf-8-sig"))
+    pieces = (summary_csv[start : start + _MEGABYTE] for start in range(0, len(summary_csv), _MEGABYTE))
+    encoded = codecs.iterencode(pieces, "ascii" if summary_csv.isascii() else "utf-8-sig")
+    write_atomically(folder / "summary.csv", encoded)
     write_atomically(folder / "figure.png", figure_png)
     journal.compact()
     for draft in folder.rglob(f".*{DRAFT}"):

@@ -198,7 +198,25 @@ def _in_batches(pieces: Iterator[str]) -> Iterator[bytes]:
 
 
 def _checksum(manifest: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(manifest, sort_keys=True).encode()).hexdigest()[:16]
+    digest = hashlib.sha256()
+    for piece in _sorted_json(manifest):
+        digest.update(piece.encode())
+    return digest.hexdigest()[:16]
+
+
+def _sorted_json(manifest: Mapping[str, Any]) -> Iterator[str]:
+    """What `json.dumps(manifest, sort_keys=True)` gives, with a long list in pieces."""
+    yield "{"
+    for number, (key, value) in enumerate(sorted(manifest.items())):
+        yield f"{', ' if number else ''}{json.dumps(key)}: "
+        if isinstance(value, list):
+            yield "["
+            for start in range(0, len(value), 1000):
+                yield (", " if start else "") + json.dumps(value[start : start + 1000], sort_keys=True)[1:-1]
+            yield "]"
+        else:
+            yield json.dumps(value, sort_keys=True)
+    yield "}"
 
 
 def repeat(manifest: Manifest, folder: Path) -> str:
