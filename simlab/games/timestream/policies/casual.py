@@ -101,9 +101,12 @@ def _follow_text(rules: Rules, view: View, instead: int) -> int:
     if view.stage != Stage.ACTION:
         weigh_choices(rules, view, values, sketch, options)
         return options.best
-    move, gain = best_use(rules, view, values, sketch, False, 0)
+    kept, (_, blacks, _) = 0, _sought(rules, view)
+    for slot in range(view.held[view.seat]):
+        kept |= int((slot_blacks(rules, view, view.seat, slot) & blacks) != 0) << slot
+    move, gain = best_use(rules, view, values, sketch, False, kept)
     if move == NONE and (instead == Move.WAIT or instead == Move.GATHER):
-        move, gain = best_use(rules, view, values, sketch, True, 0)
+        move, gain = best_use(rules, view, values, sketch, True, kept)
         move = move if instead == Move.WAIT or gain >= CARD else NONE
     return instead if move == NONE else move
 
