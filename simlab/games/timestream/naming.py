@@ -31,6 +31,8 @@ def _luck(before: Scene | None, after: Scene) -> Iterator[tuple[str, str]]:
     if len(seen := members(view.known & ~before.view.known)) == 1:
         needed = view.reds[seen[0]] & view.demand
         yield "reds", "A tile shows a needed red" if needed else "A tile shows no needed red"
+    elif seen:
+        yield "reds", "Several tiles show their reds"
 
 
 def _move(move: int) -> str:

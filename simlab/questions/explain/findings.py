@@ -30,7 +30,7 @@ _ENOUGH = 200
 _RARE_TRAP = 0.01
 _LOPSIDED = 0.1
 _LONG_AFTER = 0.15
-_OBSERVED = "That is an observed link, and no paired run has tested it."
+_OBSERVED = "That is an observed link, not a tested cause."
 _AUDIT = "An audit measures what each knob and card would change."
 Row = dict[Any, Any]
 
@@ -185,7 +185,8 @@ class Findings:
             rare, rate = (say.lost, 1 - self.won_share) if self.won_share > 0.5 else (say.won, self.won_share)
             yield self._with_best_knob(f"{text} Only {whole_percent(rate)} of games are {rare}.", detail, 0.5)
             return
-        slowest = max(outcomes.values(), key=lambda row: row["rate"] * row["settled_share"])
+        possible = [row for row in outcomes.values() if row["outcome"] != "impossible"] or list(outcomes.values())
+        slowest = max(possible, key=lambda row: row["settled_share"])
         if share.value >= _LONG_AFTER and slowest["mean_length"] > slowest["settled_length"]:
             text += (
                 f" On average, {say.outcome(slowest['outcome'])} are settled after {slowest['settled_length']:.1f} "

@@ -23,7 +23,7 @@ MOST_STEPS = 300
 """Of a longer game, about this many steps are examined, evenly spread."""
 MOST_EXAMINED = 20_000
 _GAMES = 40_000
-_BUDGET, _SMALL_BUDGET = 48, 24
+_BUDGET, _SMALL_BUDGET = 30, 20
 """In seconds of one core. Those of a small game mostly go to Python, which a second core can't share."""
 _STEP_SECONDS = 400e-6
 _FEWEST, _MOST = 30, 2000
