@@ -11,6 +11,7 @@ _SWITCHES = {
     "--summary-only": "keep_games=False",
     "--view": "view=True",
     "--trust": "trust=True",
+    "--overwrite": "overwrite=True",
     "--other-knobs": "other_knobs=True",
     "--no-other-knobs": "other_knobs=False",
 }

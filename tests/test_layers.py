@@ -9,8 +9,8 @@ SOURCES = {
     path.relative_to(ROOT / "simlab").as_posix(): ast.parse(path.read_text(encoding="utf-8"))
     for path in sorted((ROOT / "simlab").rglob("*.py"))
 }
-# These belong to named tuples, which give their public names an underscore.
-NAMED_TUPLE = {"_replace", "_asdict", "_make", "_field_defaults"}
+# These belong to named tuples and to `ast`, which give their public names an underscore.
+STANDARD = {"_replace", "_asdict", "_make", "_field_defaults", "_attributes"}
 
 
 def is_private(name):
@@ -35,7 +35,7 @@ def foreign_private_names(sources):
             if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("simlab."):
                 if node.module.split(".")[1] != package_of(file):
                     yield from ((file, alias.name) for alias in node.names if is_private(alias.name))
-            elif isinstance(node, ast.Attribute) and is_private(node.attr) and node.attr not in NAMED_TUPLE:
+            elif isinstance(node, ast.Attribute) and is_private(node.attr) and node.attr not in STANDARD:
                 if defined[node.attr] and package_of(file) not in defined[node.attr]:
                     yield file, node.attr
 

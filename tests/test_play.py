@@ -85,7 +85,7 @@ def test_a_saved_game_that_would_play_otherwise_is_refused(play, cli, tmp_path, 
 
 def test_saving_replaces_no_other_file(play, tmp_path):
     (other := tmp_path / "notes.json").write_text("{}")
-    assert "is no saved game" in play([f"save {other}", "1"], PIG).out and other.read_text() == "{}"
+    assert "is no saved game" in " ".join(play([f"save {other}", "1"], PIG).out.split()) and other.read_text() == "{}"
 
 
 def test_a_hint_gives_the_win_chance(play):

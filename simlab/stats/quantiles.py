@@ -1,6 +1,5 @@
 """Quantiles that nearly every answer needs. SciPy takes longer to load than a small run takes, so it comes last."""
 
-import importlib
 import math
 from typing import Any
 
@@ -24,7 +23,9 @@ _MOST_GAMES_SUMMED, _MOST_RATES_SUMMED = 50_000, 8
 
 def special() -> Any:
     """`scipy.special`."""
-    return importlib.import_module("scipy.special")
+    import scipy.special
+
+    return scipy.special
 
 
 def student_quantile(freedom: Any, z: float) -> Any:

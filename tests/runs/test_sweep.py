@@ -115,7 +115,7 @@ def test_loading_runs_no_code_and_a_changed_game_is_not_replayed(tmp_path):
     assert len(simlab.load(tmp_path / "run").games) == 20
     game.write_text(source.replace("face > 1", "face > 2"))
     with pytest.raises(simlab.SimlabError, match="has changed since"):
-        simlab.load(tmp_path / "run").replay(0)
+        simlab.load(tmp_path / "run", trust=True).replay(0)
 
 
 def test_the_recorded_command_gives_the_same_folder(tmp_path, cli):

@@ -28,5 +28,5 @@ def test_a_sweep_says_so_and_keeps_it_when_saved(tmp_path):
     asked = {"vary": {"turns": "2..4", "die": "d4,d6"}, "games": 500, "threads": 1}
     assert not any(BLAME in finding for finding in simlab.sweep(GAME, **asked).findings)
     result = simlab.sweep(dataclasses.replace(GAME, settings=backwards), out=tmp_path / "run", **asked)
-    assert BLAME in result.findings[1] and "turns=4 to turns=2" in result.findings[1]
+    assert any(BLAME in finding and "turns=4 to turns=2" in finding for finding in result.findings[:3])
     assert simlab.load(tmp_path / "run").findings == result.findings

@@ -172,7 +172,7 @@ def test_generated_texts_cover_the_vocabulary_and_play_to_the_end():
         verbs_written |= set(filter(box.says, STEPS))
         conditions = [p.condition for e in box.effects() for p in walk(e) if isinstance(p, If)]
         facts |= {condition.fact for condition in conditions}
-        for players in (2, 4):
+        for players in (2, 3, 4) * 3:
             settings = Settings(players=players, starting_resources=2, max_rounds=8)
             game = Reference(box, settings, lambda purpose, cards, chance=chance: chance.choice(cards))
             while game.question:

@@ -141,6 +141,14 @@ class _ForwardLowering(typed_passes.NativeLowering):
     lowering_class = forward_indices.ForwardLower
 
 
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _CheckedForwardLowering(typed_passes.NativeLowering):
+    """A negative index is then out of bounds, so every test of checked code also tests the package's promise."""
+
+    _name = "simlab_checked_forward_lowering"
+    lowering_class = type("CheckedForwardLower", (lowering.CheckedLower, forward_indices.ForwardLower), {})
+
+
 class Compiler(compiler.Compiler):
     """Leaves the linking to numba."""
 
@@ -160,10 +168,13 @@ class Compiler(compiler.Compiler):
             skipped += _FOR_USERS + (() if state.func_id.is_generator else _FOR_ALLOCATIONS)
             if not any(isinstance(constant, types.CodeType) for constant in state.func_id.code.co_consts):
                 skipped += _FOR_INNER_FUNCTIONS
+        function = state.func_id.func
+        is_forward = forward_indices.promises_forward_indices(vars(function).get("original", function))
         if state.flags.boundscheck:
-            pipeline.add_pass_after(_UsersLowering if users else _CheckedLowering, typed_passes.NativeLowering)
+            checked = _UsersLowering if users else _CheckedForwardLowering if is_forward else _CheckedLowering
+            pipeline.add_pass_after(checked, typed_passes.NativeLowering)
             skipped.append(typed_passes.NativeLowering)
-        elif forward_indices.promises_forward_indices(vars(state.func_id.func).get("original", state.func_id.func)):
+        elif is_forward:
             pipeline.add_pass_after(_ForwardLowering, typed_passes.NativeLowering)
             skipped.append(typed_passes.NativeLowering)
         pipeline.passes = [entry for entry in pipeline.passes if entry[0] not in skipped]
