@@ -147,9 +147,16 @@ class EffectReader(Cursor):
             options.append(self.conjunction(governed))
         if not self.take("to"):
             return one_of(options)
+        rewards, further = [self.conjunction(governed=False)], []
+        while not further and self.take("or"):
+            ahead = EffectReader(self.rest.split())
+            if is_price(ahead.conjunction(governed=False)) and ahead.sees("to"):
+                further.append(self.options(governed=False))
+            else:
+                rewards.append(self.conjunction(governed=False))
         if all(map(is_price, options)):
-            return Offer(one_of(options), self.options(governed=False))
-        return one_of([*options[:-1], Offer(options[-1], self.options(governed=False))])
+            return one_of([Offer(one_of(options), one_of(rewards)), *further])
+        return one_of([*options[:-1], Offer(options[-1], one_of(rewards)), *further])
 
     def conjunction(self, governed):
         parts = [self.phrase(governed)]
@@ -205,6 +212,8 @@ def rules_in(part):
     match part:
         case Rule():
             return [part]
+        case ForPlayers(who, Step("action" | "event") as step) if who == Who(each=True, you_too=True):
+            return rules_in(step)
         case Step("bar", _, deed):
             return [Rule(f"bar {deed}")]
         case Step("harm", times):
@@ -231,6 +240,8 @@ def split_timing(words):
     cursor, use = Cursor(words), Use(NOTHING)
     while timing := cursor.take("(as action|once per (?P<period>round|game))( [,:])?"):
         use = replace(use, once_per=timing["period"]) if timing["period"] else replace(use, takes_action=True)
+    if use.once_per or use.takes_action:
+        cursor.take(f"(you )?(?!{RULES['{detail} repeats'][0]})may")
     return use, parts_of(cursor.rest.split())
 
 

@@ -15,7 +15,7 @@ from tests.timestream.reference import Reference, play_random
 from tests.timestream.reference_cards import Box
 from tests.timestream.reference_solvable import solvable
 from tests.timestream.strategies import SYMBOLS, card_set, odd_tables, seeds, setups
-from tests.timestream.text_strategies import with_texts
+from tests.timestream.text_strategies import ERAS, with_texts
 from tests.timestream.twin import Chance, Twin, reference_settings
 
 URGE = Counter(intervene=6, sacrifice=3, gather=3, cache=3, protect=2, repair=2)
@@ -79,6 +79,23 @@ def test_they_agree_in_games_where_everything_happens():
     assert causes >= set(Cause) - {Cause.NO_SURVIVOR}  # That one is rare, and has known cases.
     assert {kind for _, kind in news} == set(Event)
     assert ("intervene", Event.RETURNED) in news
+
+
+def test_they_agree_on_spellings_that_are_never_generated():
+    two_prices = {f"{era}_effect": "discard 1 to heal or discard 2 to mend" for era in ERAS}
+    cells = {
+        "events": two_prices | {f"{era}_{part}": "" for era in ERAS for part in ("test", "fail")},
+        "paradoxes": {"effect": "all players take an extra action"},
+        "characters": {"ability": "once per round, you may draw 1"},
+    }
+    deeds = set()
+    for seed in range(6):
+        tables = odd_tables(seed, symbols=SYMBOLS[:3])
+        tables = {name: [row | cells.get(name, {}) for row in rows] for name, rows in tables.items()}
+        given = {"players": 3, "starting_resources": 3, "max_rounds": 6}
+        game, told = play_both(configure(GAME, given, "random", cards_from(GAME.cards, "spelt", tables)), seed, 0)
+        deeds |= {deed for deed, _ in told} | ({"paradox"} if game.counts["paradoxes_drawn"] else set())
+    assert deeds >= {"choose", "ability", "paradox"}
 
 
 def test_the_reference_plays_alone_for_the_benchmark():
