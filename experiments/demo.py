@@ -17,4 +17,5 @@ if __name__ == "__main__":
     answers = {question: simlab.tune(game, "60%", vary, tolerance=0.02) for question, (game, vary) in QUESTIONS.items()}
     print(f"\n{STANDIN_NOTE} The players are skilled bots.")
     for question, result in answers.items():
-        print(f"\n{question}\n{paragraph(result.findings[0], '  ')}")
+        answer = result.findings[0].partition(" Try: ")[0]
+        print(f"\n{question}\n{paragraph(answer, '  ')}")
