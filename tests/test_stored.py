@@ -1,5 +1,6 @@
 """What users stored with a release opens in every later one. The samples in stored/ are never remade."""
 
+import json
 import shutil
 
 import pandas as pd
@@ -13,13 +14,8 @@ FOLDERS = sorted(path.parent.relative_to(STORED).as_posix() for path in STORED.g
 
 
 def test_there_is_a_sample_of_each_kind():
-    assert {simlab.load(STORED / folder).manifest["kind"] for folder in FOLDERS} == {
-        "run",
-        "sweep",
-        "compare",
-        "tune",
-        "audit",
-    }
+    kinds = {simlab.load(STORED / folder).manifest["kind"] for folder in FOLDERS}
+    assert kinds == {"run", "sweep", "compare", "tune", "audit", "explain", "fit", "match"}
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
@@ -45,3 +41,19 @@ def test_its_cards_still_play(folder):
 def test_an_experiment_file_runs(file):
     result = simlab.sweep(STORED / file)
     assert result.summary["games"].tolist() == [30] * 4 and result.manifest["settings"]["no_route"] == "hold"
+
+
+def test_cards_with_texts_play_as_they_were_written():
+    folder = STORED / "format-2"
+    result = simlab.run("timestream", games=20, cards=folder / "cards")
+    assert result.summary["games"][0] == 20
+    assert "Plague Ship" in str(simlab.check_cards("timestream", folder / "cards", meanings=True))
+
+
+def test_a_played_game_opens():
+    """After a change of rules it can't be played again, and then has to say so."""
+    saved = STORED / "format-2" / "played.json"
+    try:
+        assert len(simlab.replay(saved).steps) == len(json.loads(saved.read_text(encoding="utf-8"))["moves"]) + 1
+    except simlab.SimlabError as error:
+        assert "the rules have gone from version" in str(error)

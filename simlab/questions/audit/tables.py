@@ -113,6 +113,11 @@ def _cards(result: Answer, table: str) -> Section:
             "what the card itself does. Taking one out also brings the others up more often. The verdict goes by the "
             "blank, if the card has one."
         )
+    if not is_one:
+        notes.append(
+            "The whole of each card is blanked, so a row also holds whatever else its cards do. Where two rows share "
+            "cards, either effect may be the cause."
+        )
     if "verdict" in result.summary:
         notes.append(verdicts.key(None if metric.is_rate else point_in(result)))
     if any(_share(row, "met_rate", "met") for row in rows) and is_one:
