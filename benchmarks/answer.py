@@ -1,11 +1,11 @@
 """Answers questions, one for each line of JSON, with whichever simlab is on the path. `release.Session` runs it."""
 
 import importlib
-import importlib.util
 import json
 import sys
 import time
 import traceback
+from pathlib import Path
 from typing import Any
 
 import simlab
@@ -13,7 +13,8 @@ import simlab
 
 def count_games() -> list[int]:
     """A list that grows by the games of each chunk played. No result says how many a whole question took."""
-    package = "execution" if importlib.util.find_spec("simlab.execution") else "runs"
+    # An editable install would find today's `execution` for the release too.
+    package = "execution" if Path(simlab.__file__).with_name("execution").is_dir() else "runs"
     progress = importlib.import_module(f"simlab.{package}.progress").Progress
     usual, chunks = progress.add, []
 
