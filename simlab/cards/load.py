@@ -20,6 +20,9 @@ from simlab.cards.text import printable, quoted
 from simlab.errors import SimlabError, fold, lookup, nearest, notice
 
 _RANDOM = re.compile(r"\s*random\s*:(.*)", re.IGNORECASE | re.DOTALL)
+_PACKAGE = Path(__file__).parent.parent
+_built_in: dict[tuple[Path, str], tuple[CardSpec, "Reading"]] = {}
+"""The sets that come with simlab are read once. A user's files and code may change between two questions."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,15 @@ def read_cards(spec: CardSpec, source: str | Path | None = None) -> Reading:
     name, findings = lookup("card set", source, spec.sets), Findings()
     if os.path.exists(source):
         findings.warn(source, f"This is simlab's own set. For your files of that name, write ./{source}")
-    return _assemble(spec, name, {}, {}, findings, base=name)
+    if findings.warnings or not _is_built_in(spec):
+        return _assemble(spec, name, {}, {}, findings, base=name)
+    if _built_in.get((spec.folder, name), (None,))[0] is not spec:
+        _built_in[spec.folder, name] = spec, _assemble(spec, name, {}, {}, findings, base=name)
+    return _built_in[spec.folder, name][1]
+
+
+def _is_built_in(spec: CardSpec) -> bool:
+    return Path(spec.folder).is_relative_to(_PACKAGE) and getattr(spec.build, "__module__", "").startswith("simlab.")
 
 
 def _generated(spec: CardSpec, seed: str) -> Reading:

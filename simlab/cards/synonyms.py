@@ -1,5 +1,6 @@
 """The names that designers give to a card's count and to its name, and columns that may be a count by any name."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -25,20 +26,24 @@ def count_column(table: TableSpec) -> Column | None:
     return next((counts[name] for name in (*_SURE_COUNTS, "count") if name in counts), None)
 
 
+@functools.cache
+def _count_phrases(cards: tuple[str, ...], plural: str) -> set[str]:
+    return {
+        phrase.format(card=card, many=many, cards=things)
+        for phrase in _COUNT_PHRASES
+        for card in cards
+        for many in ("#", "no", "no.", "num", "number")
+        for things in ("cards", "copies", plural)
+    }
+
+
 def other_names(table: TableSpec) -> dict[str, str]:
     """For each other heading that a column may have, the column."""
     plural = fold(table.name)
-    cards = {"card", plural.removesuffix("s"), plural.removesuffix("es")}
+    cards = ("card", plural.removesuffix("s"), plural.removesuffix("es"))
     names: dict[str, str] = {}
     if count := count_column(table):
-        phrases = {
-            phrase.format(card=card, many=many, cards=things)
-            for phrase in _COUNT_PHRASES
-            for card in cards
-            for many in ("#", "no", "no.", "num", "number")
-            for things in ("cards", "copies", plural)
-        }
-        names |= dict.fromkeys((*_COUNTS, *phrases), count.name)
+        names |= dict.fromkeys((*_COUNTS, *_count_phrases(cards, plural)), count.name)
     for column in table.columns:
         if fold(column.name) in _NAMES:
             names |= dict.fromkeys((*_NAMES, *(f"{card}_{word}" for card in cards for word in _NAMES)), column.name)

@@ -111,12 +111,17 @@ def constant_text(value: Any) -> str | None:
     if type(value).__module__.startswith("numba.core.types"):
         return repr(value)
     if isinstance(value, type) and issubclass(value, enum.Enum):
-        return f"{value.__name__}{[(name, member.value) for name, member in value.__members__.items()]}"
+        return _enum_text(value)
     if isinstance(value, type) and issubclass(value, BaseException | tuple):
         return f"{value.__name__}{getattr(value, '_fields', '')}{getattr(value, '_field_defaults', '')}"
     if callable(value) and hasattr(value, "__name__") and is_library(value):
         return f"{getattr(value, '__module__', '')}.{value.__name__}"
     return None
+
+
+@functools.cache
+def _enum_text(kind: type[enum.Enum]) -> str:
+    return f"{kind.__name__}{[(name, member.value) for name, member in kind.__members__.items()]}"
 
 
 @functools.cache

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple, TypedDict
 import msgspec
 import numpy as np
 import pyarrow as pa
-from pyarrow import parquet
 
 from simlab.engine.variant import Variant
 from simlab.errors import notice
@@ -194,10 +193,14 @@ class OnDisk:
 
 
 def read_parquet(content: bytes) -> pa.Table:
+    from pyarrow import parquet  # slow to import, and a run that saves nothing has no use for it
+
     return parquet.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
 
 
 def _parquet(table: pa.Table) -> bytes:
+    from pyarrow import parquet
+
     sink = pa.BufferOutputStream()
     plain = [name for name in table.column_names if name != "index"]
     encoding = {"index": "DELTA_BINARY_PACKED"}
