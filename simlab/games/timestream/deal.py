@@ -78,11 +78,17 @@ def card_with(rules: Rules, era: int, cards: int, reds: int) -> int:
     return lowest(cards)
 
 
-def unaccounted(rules: Rules, view: View, era: int) -> int:
-    """The tile cards that may lie under an era's unseen tiles. Of cards with equal reds, any stands for another."""
+def not_on_top(rules: Rules, view: View, era: int) -> int:
+    """An era's tile cards whose black face does not show."""
     left = mask_below(rules.tile_cards[era])
     for tile in range(ROW * era, end_of(era)):
         left &= ~(1 << view.top[tile])
+    return left
+
+
+def unaccounted(rules: Rules, view: View, era: int) -> int:
+    """The tile cards that may lie under an era's unseen tiles. Of cards with equal reds, any stands for another."""
+    left = not_on_top(rules, view, era)
     for tile in range(ROW * era, end_of(era)):
         if has(view.known, tile):
             left &= ~(1 << card_with(rules, era, left, view.reds[tile]))

@@ -8,11 +8,11 @@ and keeps every value in 16 bits, so that it compiles to vector instructions and
 import numpy as np
 
 from simlab import kit
-from simlab.games.timestream.deal import unaccounted
+from simlab.games.timestream.deal import card_with, not_on_top
 from simlab.games.timestream.policies import weights as w
-from simlab.games.timestream.queries import end_of, era_of, has, tiles_of, unseen
-from simlab.games.timestream.state import END_COLUMN, ERAS, LANE, MOST_CARDS, ROW, SYMBOLS, TILES, Rules, View
-from simlab.kit import blank, copy, drop_lowest, inline, int16, int64, lowest, popcount
+from simlab.games.timestream.queries import era_of, has, mask_below, tiles_of, unseen
+from simlab.games.timestream.state import END_COLUMN, ERAS, LANE, MOST_CARDS, MOST_REPEATS, ROW, TILES, Rules, View
+from simlab.kit import blank, drop_lowest, inline, int16, int64, lowest, popcount
 
 WORLDS = 8
 UNCHANGED = ERAS * END_COLUMN
@@ -25,10 +25,13 @@ _AT_ONCE = 2 * CHANGES
 
 
 class Worlds(kit.Record):
-    """They are kept from one look to the next, and an era's are dealt again only when more of it has been seen."""
+    """What the trials start from. It is kept from one look to the next, and only what has changed is written again."""
 
     known = int64(doc="The seen tiles that they were dealt for, and a higher bit to show that they were.")
-    reds = int16(UNCHANGED, WORLDS, doc="By tile, as `change_of` numbers them, its reds in each world.")
+    unaccounted = int64(ERAS, doc="The tile cards that may lie under each era's unseen tiles.")
+    reds = int16(UNCHANGED, WORLDS * CHANGES, doc="By tile, as `change_of` numbers them, its reds in each trial.")
+    blacks = int16(UNCHANGED, _AT_ONCE, doc="The same for its blacks, in the trials of any two worlds.")
+    is_supporter = int16(UNCHANGED, doc="All ones for a tile that supports an End while unaltered.")
 
 
 class Trials(kit.Record):
@@ -42,20 +45,11 @@ class Trials(kit.Record):
     supporters = int16(ERAS, WORLDS * CHANGES, doc="How many tiles still support each End.")
 
 
-class _Tiles(kit.Record):
-    """What a pass reads."""
-
-    blacks = int16(UNCHANGED)
-    changed = int16(UNCHANGED, doc="The blacks under the tile's own change.")
-    is_supporter = int16(UNCHANGED, doc="All ones for a tile that supports an End while unaltered.")
-    reds = int16(UNCHANGED, WORLDS)
-
-
 class _Pass(kit.Record):
     """One trial on its way down the stream."""
 
     showing = int16()
-    missing = int16(4, doc="The lanes of the tally.")
+    shown = int16(MOST_REPEATS, doc="The lanes of the tally of the altered tiles' reds.")
     reserve = int16(doc="The reds of the unaltered tiles that no End depends on.")
     kept = int16(doc="The reds of this era's unaltered supporters.")
     supporters = int16(doc="How many those are.")
@@ -72,9 +66,18 @@ def change_of(tile: int) -> int:
     return tile - era_of(tile)
 
 
-def _deal_worlds(rules: Rules, view: View, worlds: Worlds, era: int) -> None:
+def _deal_era(rules: Rules, view: View, worlds: Worlds, era: int, newly_seen: int) -> None:
+    cards = worlds.unaccounted[era]
+    while newly_seen:
+        tile = lowest(newly_seen)
+        newly_seen = drop_lowest(newly_seen)
+        cards &= ~(1 << card_with(rules, era, cards, view.reds[tile]))
+        for trial in range(WORLDS * CHANGES):
+            worlds.reds[tile - era, trial] = view.reds[tile]
+    worlds.unaccounted[era], tiles = cards, unseen(view, era)
+    if not tiles:
+        return
     pool, count = blank(_Pool), 0
-    cards = unaccounted(rules, view, era) if unseen(view, era) else 0
     while cards:
         pool.reds[count] = rules.tile_reds[era, lowest(cards)]
         cards = drop_lowest(cards)
@@ -83,12 +86,39 @@ def _deal_worlds(rules: Rules, view: View, worlds: Worlds, era: int) -> None:
         pool.reds[count + i] = pool.reds[i]
     # Starts that are spread evenly give each tile of a world its own card, and use all of a large pool.
     start, stride = 0, max(count // END_COLUMN, 1)
-    for tile in range(ROW * era, end_of(era)):
-        hidden = np.int16(has(view.known, tile) - 1)
-        seen = view.reds[tile]
+    while tiles:
         for world in range(WORLDS):
-            worlds.reds[tile - era, world] = (pool.reds[start + world] & hidden) | seen
-        start += stride & int(hidden)
+            for change in range(CHANGES):
+                worlds.reds[lowest(tiles) - era, CHANGES * world + change] = pool.reds[start + world]
+        tiles = drop_lowest(tiles)
+        start += stride
+
+
+@inline
+def deal_worlds(rules: Rules, view: View, worlds: Worlds) -> None:
+    """Deal the eras of which more has been seen."""
+    stale = worlds.known ^ view.known
+    # An oracle may have seen what this seat has not.
+    if not worlds.known or stale & worlds.known & TILES:
+        stale = TILES
+        for era in range(ERAS):
+            worlds.unaccounted[era] = not_on_top(rules, view, era)
+    worlds.known = view.known | (1 << (ERAS * ROW))
+    for era in range(ERAS):
+        if stale & tiles_of(era):
+            _deal_era(rules, view, worlds, era, stale & view.known & tiles_of(era))
+
+
+@inline
+def set_blacks(view: View, worlds: Worlds, supporters: int) -> None:
+    """`supporters` are the tiles that support an End while unaltered."""
+    for change in range(UNCHANGED):
+        tile = TILE_OF[change]
+        usual, changed = view.blacks[tile], view.printed[tile] * has(view.altered, tile)
+        for lane in range(_AT_ONCE):
+            worlds.blacks[change, lane] = usual
+        worlds.blacks[change, change] = worlds.blacks[change, CHANGES + change] = changed
+        worlds.is_supporter[change] = -int(has(supporters, tile))
 
 
 @inline
@@ -97,33 +127,30 @@ def _points(happens: bool, weight: float) -> int:
 
 
 @inline
-def _pass_tile(tiles: _Tiles, state: _Pass, tile: int, first_world: int, lane: int) -> None:
-    first, second = tiles.reds[tile, first_world], tiles.reds[tile, first_world + 1]
-    reds = first if np.int16(lane) < np.int16(CHANGES) else second
-    usual, changed = tiles.blacks[tile], tiles.changed[tile]
-    blacks = changed if np.int16(lane % CHANGES) == np.int16(tile) else usual
-    stands = np.int16(-1) if np.int16(blacks & ~state.showing) else np.int16(0)
+def _pass_tile(worlds: Worlds, state: _Pass, tile: int, first: int, lane: int) -> None:
+    reds = worlds.reds[tile, first + lane]
+    stands = np.int16(-1) if np.int16(worlds.blacks[tile, lane] & ~state.showing) else np.int16(0)
     shown, hidden = np.int16(reds & ~stands), np.int16(reds & stands)
     state.showing |= shown
-    state.supporters -= tiles.is_supporter[tile] & stands
-    state.kept |= hidden & tiles.is_supporter[tile]
-    state.reserve |= hidden & ~tiles.is_supporter[tile]
-    state.missing[0] = (state.missing[0] & ~shown) | (state.missing[1] & shown)
-    state.missing[1] = (state.missing[1] & ~shown) | (state.missing[2] & shown)
-    state.missing[2] = (state.missing[2] & ~shown) | (state.missing[3] & shown)
-    state.missing[3] &= ~shown
+    state.supporters -= worlds.is_supporter[tile] & stands
+    state.kept |= hidden & worlds.is_supporter[tile]
+    state.reserve |= hidden & ~worlds.is_supporter[tile]
+    state.shown[3] |= state.shown[2] & shown
+    state.shown[2] |= state.shown[1] & shown
+    state.shown[1] |= state.shown[0] & shown
+    state.shown[0] |= shown
 
 
 @inline
-def _pass_era(tiles: _Tiles, state: _Pass, era: int, first_world: int, lane: int) -> int:
+def _pass_era(worlds: Worlds, state: _Pass, era: int, first: int, lane: int) -> int:
     """Gives how many tiles still support its End."""
     state.kept = state.supporters = 0
     # The compiler makes vectors only of a loop that has no other inside it.
-    _pass_tile(tiles, state, END_COLUMN * era, first_world, lane)
-    _pass_tile(tiles, state, END_COLUMN * era + 1, first_world, lane)
-    _pass_tile(tiles, state, END_COLUMN * era + 2, first_world, lane)
-    _pass_tile(tiles, state, END_COLUMN * era + 3, first_world, lane)
-    _pass_tile(tiles, state, END_COLUMN * era + 4, first_world, lane)
+    _pass_tile(worlds, state, END_COLUMN * era, first, lane)
+    _pass_tile(worlds, state, END_COLUMN * era + 1, first, lane)
+    _pass_tile(worlds, state, END_COLUMN * era + 2, first, lane)
+    _pass_tile(worlds, state, END_COLUMN * era + 3, first, lane)
+    _pass_tile(worlds, state, END_COLUMN * era + 4, first, lane)
     state.reserve |= state.kept if state.supporters > 1 else np.int16(0)
     state.penalty += _points(state.supporters == 0, w.END_LOST) + _points(state.supporters == 1, w.LAST_SUPPORTER)
     state.safe &= state.supporters != 0
@@ -131,46 +158,40 @@ def _pass_era(tiles: _Tiles, state: _Pass, era: int, first_world: int, lane: int
 
 
 @inline
-def _run_two_worlds(rules: Rules, view: View, tiles: _Tiles, trials: Trials, first_world: int) -> None:
-    demand, carried = view.demand, np.int16(rules.cascade_in_era - 1)
-    state = blank(_Pass)
+def _lacking(demand: int, state: _Pass, repeat: int) -> int:
+    """The reds that are wanted more than `repeat` times, and are not shown so often."""
+    return int(np.uint16((demand >> (LANE * repeat)) & ~state.shown[repeat]))
+
+
+@inline
+def _run_two_worlds(rules: Rules, worlds: Worlds, trials: Trials, first: int, demand: int) -> None:
+    """From the trial `first` on."""
+    carried, state = np.int16(rules.cascade_in_era - 1), blank(_Pass)
     for lane in range(_AT_ONCE):
         state.showing, state.reserve, state.penalty, state.safe = 0, 0, 0, 1
-        state.missing[0], state.missing[1] = demand & SYMBOLS, (demand >> LANE) & SYMBOLS
-        state.missing[2], state.missing[3] = (demand >> (2 * LANE)) & SYMBOLS, demand >> (3 * LANE)
-        trial = CHANGES * first_world + lane
-        medieval = _pass_era(tiles, state, 0, first_world, lane)
+        state.shown[0], state.shown[1], state.shown[2], state.shown[3] = 0, 0, 0, 0
+        medieval = _pass_era(worlds, state, 0, first, lane)
         state.showing &= carried
-        great_war = _pass_era(tiles, state, 1, first_world, lane)
+        great_war = _pass_era(worlds, state, 1, first, lane)
         state.showing &= carried
-        lunar = _pass_era(tiles, state, 2, first_world, lane)
-        left = popcount(state.missing[0] & 0xFFFF) + popcount(state.missing[1] & 0xFFFF)
-        left += popcount(state.missing[2] & 0xFFFF) + popcount(state.missing[3] & 0xFFFF)
-        blocked, won = np.int16(state.missing[0] & ~state.reserve) != 0, (state.missing[0] == 0) & (state.safe != 0)
-        trials.supporters[0, trial], trials.supporters[1, trial], trials.supporters[2, trial] = (
-            medieval,
-            great_war,
-            lunar,
-        )
+        lunar = _pass_era(worlds, state, 2, first, lane)
+        once, twice = _lacking(demand, state, 0), _lacking(demand, state, 1)
+        thrice, four_times = _lacking(demand, state, 2), _lacking(demand, state, 3)
+        left = popcount(once) + popcount(twice) + popcount(thrice) + popcount(four_times)
+        missing, trial = np.int16(once | twice | thrice | four_times), first + lane
+        blocked, won = np.int16(missing & ~state.reserve) != 0, (missing == 0) & (state.safe != 0)
+        trials.supporters[0, trial], trials.supporters[1, trial] = medieval, great_war
+        trials.supporters[2, trial] = lunar
         trials.left[trial], trials.won[trial], trials.blocked[trial] = left, won, blocked
         trials.score[trial] = _points(won, w.FINISH) - RED * left - _points(blocked, w.BLOCKED) - state.penalty
 
 
 @inline
-def run_trials(rules: Rules, view: View, supporters: int, worlds: Worlds, trials: Trials) -> None:
-    """`supporters` are the tiles that support an End while unaltered."""
-    stale = worlds.known ^ view.known if worlds.known else TILES
-    worlds.known = view.known | (1 << (ERAS * ROW))
-    for era in range(ERAS):
-        if stale & tiles_of(era):
-            _deal_worlds(rules, view, worlds, era)
-    tiles = blank(_Tiles)
-    copy(tiles.reds, worlds.reds)
-    for change in range(UNCHANGED):
-        tile = TILE_OF[change]
-        tiles.blacks[change], tiles.changed[change] = view.blacks[tile], view.printed[tile] * has(view.altered, tile)
-        tiles.is_supporter[change] = -int(has(supporters, tile))
+def run_trials(rules: Rules, view: View, worlds: Worlds, trials: Trials) -> None:
     trials.worlds = 2 if view.known == TILES else WORLDS
-    for pair in range(trials.worlds // 2):
-        # The remainder shows the compiler that no index is negative.
-        _run_two_worlds(rules, view, tiles, trials, 2 * pair % WORLDS)
+    for first in range(0, CHANGES * trials.worlds, _AT_ONCE):
+        # Few Apocalypses want a red more than twice, and the compiler then leaves out the counting of the rest.
+        if view.demand >> (2 * LANE):
+            _run_two_worlds(rules, worlds, trials, first, view.demand)
+        else:
+            _run_two_worlds(rules, worlds, trials, first, view.demand & mask_below(2 * LANE))

@@ -12,7 +12,9 @@ from simlab.games.timestream.policies.lookahead import (
     Trials,
     Worlds,
     change_of,
+    deal_worlds,
     run_trials,
+    set_blacks,
 )
 from simlab.games.timestream.policies.winning_plan import (
     Plan,
@@ -83,6 +85,7 @@ class TileValues(kit.Record):
     needs = int16(WIDE, doc="The blacks of each tile that no earlier red covers.")
     threat = int16(ERAS, doc="The symbols that would be useless for protecting each era's End.")
     supporters = int64(doc="The tiles that support an End while unaltered.")
+    possible = int64(doc="The unaltered tiles that Resources could alter.")
     targets = int64(doc="The tiles worth altering.")
     to_undo = int64(doc="The tiles worth a Sacrifice.")
     to_protect = int64(doc="The tiles worth protecting.")
@@ -170,8 +173,8 @@ def _value_protection(rules: Rules, view: View, values: TileValues, trials: Tria
             showing |= view.reds[tile] * falls
 
 
-def _find_needs(rules: Rules, view: View, values: TileValues) -> int:
-    """Gives the unaltered tiles that Resources could alter."""
+def _find_needs(rules: Rules, view: View, values: TileValues) -> None:
+    """All that depends on the stream alone, and not on what has been seen of it."""
     showing, supporters, possible = 0, 0, 0
     for era in range(ERAS):
         if rules.cascade_in_era:
@@ -181,8 +184,8 @@ def _find_needs(rules: Rules, view: View, values: TileValues) -> int:
             supporters |= int(supports(rules, view, tile)) << tile
             possible |= int((values.needs[tile] & ~rules.supplied) == 0) << tile
             showing |= view.reds[tile] * has(view.altered, tile)
-    values.supporters = supporters
-    return possible & ~view.altered
+    values.supporters, values.possible = supporters, possible & ~view.altered
+    set_blacks(view, values.worlds, supporters)
 
 
 @out_of_line
@@ -227,9 +230,12 @@ def _rescale(values: TileValues) -> None:
 
 
 @out_of_line
-def _evaluate_tiles(rules: Rules, view: View, values: TileValues) -> None:
-    trials, possible = blank(Trials), _find_needs(rules, view, values)
-    run_trials(rules, view, values.supporters, values.worlds, trials)
+def _evaluate_tiles(rules: Rules, view: View, values: TileValues, stream_changed: bool) -> None:
+    if stream_changed:
+        _find_needs(rules, view, values)
+    trials, possible = blank(Trials), values.possible
+    deal_worlds(rules, view, values.worlds)
+    run_trials(rules, view, values.worlds, trials)
     best = _value_tiles(view, values, trials, possible)
     values.to_protect = 0
     clear(values.protect_worth)
@@ -261,14 +267,15 @@ def refresh(rules: Rules, view: View, values: TileValues) -> None:
     changes, edited = basis ^ values.basis, np.int16(0)
     for tile in range(PLACES):
         edited = np.int16(edited | (view.blacks[tile] ^ values.blacks[tile]))
-    changes |= int(edited)
+    changes |= int(edited != 0)
     # Tiles that were seen in this very phase can wait, for a seat that has no use for their reds until the next round.
     idle = view.stage == Stage.ACTION and (view.held[view.seat] == 0 or not on_tile(view.place[view.seat]))
-    if idle and values.basis and not edited and (changes & ~(TILES << 1)) == 0:
+    stream_changed = (changes & ~(TILES << 1)) != 0
+    if idle and not stream_changed:
         changes = 0
     if changes or values.foresight != rules.foresight:
         values.basis, values.since, values.foresight = basis, view.length if changes else values.since, rules.foresight
         for seat in range(MOST_PLAYERS):
             values.hands[seat].basis = 0
         copy(values.blacks, view.blacks)
-        _evaluate_tiles(rules, view, values)
+        _evaluate_tiles(rules, view, values, stream_changed)
