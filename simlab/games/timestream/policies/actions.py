@@ -6,7 +6,7 @@ from simlab.games.timestream.policies import weights as w
 from simlab.games.timestream.policies.hands import covering, path_from, protecting_slot, spare_slot, symbols_in
 from simlab.games.timestream.policies.options import Options, offer
 from simlab.games.timestream.policies.seat_values import URGENT, SeatValues, enough_cards
-from simlab.games.timestream.policies.tile_values import TileValues
+from simlab.games.timestream.policies.tile_values import TileValues, chance_to_win
 from simlab.games.timestream.queries import (
     at_machine,
     cost,
@@ -85,7 +85,7 @@ def _intervene(rules: Rules, view: View, values: TileValues, mine: SeatValues) -
     tile = view.place[view.seat]
     short, worth = values.needs[tile] & ~mine.symbols, values.worth[tile]
     if not short:
-        worth += w.GAMBLE * values.wins[tile] * (1 - mine.future) + URGENT * has(values.will_win, tile)
+        worth += w.GAMBLE * chance_to_win(values, tile) * (1 - mine.future) + URGENT * has(values.will_win, tile)
         return worth + w.ALTER * (worth > 0)
     for other in range(rules.players):
         follows = other != view.seat and has(path_from(view.place[other]), tile)

@@ -66,6 +66,23 @@ def change_of(tile: int) -> int:
     return tile - era_of(tile)
 
 
+@inline
+def changes_of(tiles: int) -> int:
+    """A set of tiles as a set of changes."""
+    found = 0
+    for era in range(ERAS):
+        found |= (tiles & tiles_of(era)) >> era
+    return found
+
+
+@inline
+def tiles_changed(changes: int) -> int:
+    found = 0
+    for era in range(ERAS):
+        found |= (changes << era) & tiles_of(era)
+    return found
+
+
 def _deal_era(rules: Rules, view: View, worlds: Worlds, era: int, newly_seen: int) -> None:
     cards = worlds.unaccounted[era]
     while newly_seen:

@@ -12,9 +12,11 @@ from simlab.games.timestream.policies.lookahead import (
     Trials,
     Worlds,
     change_of,
+    changes_of,
     deal_worlds,
     run_trials,
     set_blacks,
+    tiles_changed,
 )
 from simlab.games.timestream.policies.winning_plan import (
     Plan,
@@ -25,9 +27,9 @@ from simlab.games.timestream.policies.winning_plan import (
 )
 from simlab.games.timestream.queries import end_of, has, mask_below, on_tile, supports, tiles_of
 from simlab.games.timestream.state import (
+    END_COLUMN,
     ERAS,
     LANE,
-    LAST_PLACE,
     MOST_PLAYERS,
     PLACES,
     ROW,
@@ -56,6 +58,9 @@ from simlab.kit import (
 
 _INFO_SHARE = np.array([1 / (RED * (1 + w.INFO_NEEDS * symbols)) for symbols in range(LANE)])
 """What seeing a tile is worth for each point of its upside, by the number of symbols that it needs."""
+_SOFTENING = np.append(1 + w.SOFTENING * (PLACES - TILE_OF), 0)
+_BIT_OF = np.array([*(1 << change for change in range(UNCHANGED)), 0], np.int16)
+"""Both by change."""
 WIDE = 32
 """The places, and enough zeros after them to fill a vector."""
 _FEW_UNSEEN = 4
@@ -94,7 +99,8 @@ class TileValues(kit.Record):
     will_win = int64(doc="The tiles at which a change is expected to win the game.")
     unsourced = int64(doc="The missing symbols that no seen target shows.")
     worth = float64(PLACES, doc="Of altering an unaltered tile, or of a Sacrifice on an altered one.")
-    wins = float64(PLACES, doc="The chance that this wins the game.")
+    tried = int64(doc="How many worlds were tried.")
+    wins = int16(CHANGES, doc="By change, in how many of them it wins the game.")
     info_value = float64(PLACES, doc="The worth of seeing each tile.")
     protect_worth = float64(ERAS, doc="The worth of protecting each era's tile in `to_protect`.")
     plan_cost = int64(doc="That of the latest whole plan, or 0.")
@@ -108,6 +114,7 @@ class _Totals(kit.Record):
     gain = int16(CHANGES)
     upside = int16(CHANGES, doc="The same, less the worlds in which it does harm.")
     wins = int16(CHANGES)
+    worth = float64(CHANGES)
 
 
 @inline
@@ -121,36 +128,55 @@ def _add_up(trials: Trials, totals: _Totals) -> None:
             totals.wins[change] += trials.won[CHANGES * world + change]
 
 
-def _value_tiles(view: View, values: TileValues, trials: Trials, possible: int) -> float:
-    """Gives the worth of the best seen target."""
+@inline
+def _value_changes(view: View, values: TileValues, trials: Trials, totals: _Totals) -> int:
+    """Gives the tiles whose change is worth something."""
+    share, altered = 1 / trials.worlds, np.int16(changes_of(view.altered))
+    good, may_win, will_win, none = np.int16(0), np.int16(0), np.int16(0), np.int16(0)
+    for change in range(CHANGES):
+        bit = _BIT_OF[change]
+        worth = totals.gain[change] * (share / RED) * (1.0 if np.int16(altered & bit) else _SOFTENING[change])
+        worth = totals.worth[change] = worth - (w.UNDO if np.int16(altered & bit) else w.EFFORT)
+        good = np.int16(good | (bit if worth > 0 else none))
+        may_win = np.int16(may_win | (bit if totals.wins[change] > 0 else none))
+        will_win = np.int16(will_win | (bit if totals.wins[change] == np.int16(trials.worlds) else none))
+    for era in range(ERAS):
+        for column in range(END_COLUMN):
+            values.worth[ROW * era + column] = totals.worth[END_COLUMN * era + column]
+    copy(values.wins, totals.wins)
+    values.tried, values.may_win, values.will_win = trials.worlds, tiles_changed(may_win), tiles_changed(will_win)
+    return tiles_changed(good)
+
+
+def _value_tiles(view: View, values: TileValues, trials: Trials) -> tuple[float, float]:
+    """Gives the worth of the best seen target, and of the best tile to see."""
     totals, share = blank(_Totals), 1 / trials.worlds
     _add_up(trials, totals)
-    best, sourced, good, may_win, will_win = 0.0, 0, 0, 0, 0
-    for change in range(UNCHANGED):
-        tile = TILE_OF[change]
-        altered = has(view.altered, tile)
-        worth = totals.gain[change] * (share / RED) * (1.0 if altered else 1 + w.SOFTENING * (PLACES - tile))
-        worth -= w.UNDO if altered else w.EFFORT
-        values.worth[tile], values.wins[tile] = worth, totals.wins[change] * share
-        may_win |= int(totals.wins[change] > 0) << tile
-        will_win |= int(totals.wins[change] == trials.worlds) << tile
-        good |= int(worth > 0) << tile
-        seen_target = has(possible & view.known, tile) & (worth > 0)
-        sourced |= view.reds[tile] * seen_target
-        best = max(best, worth * seen_target)
-    values.may_win, values.will_win = may_win, will_win
-    values.targets, values.to_undo, values.to_see = good & possible, good & view.altered, possible & ~view.known
+    good = _value_changes(view, values, trials, totals)
+    values.targets, values.to_undo = good & values.possible, good & view.altered
+    values.to_see = values.possible & ~view.known
+    best, sourced, tiles = 0.0, 0, values.targets & view.known
+    while tiles:
+        best, sourced = max(best, values.worth[lowest(tiles)]), sourced | view.reds[lowest(tiles)]
+        tiles = drop_lowest(tiles)
     values.unsourced = view.missing & SYMBOLS & ~sourced
     eagerness = w.INFO + w.INFO_UNSOURCED * popcount(values.unsourced) / max(popcount(view.missing), 1)
     clear(values.info_value)
-    tiles = values.to_see
+    best_sight, tiles = 0.0, values.to_see
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
         # A few worlds can miss the one red that matters, so no unseen tile is written off.
         upside = totals.upside[change_of(tile)] + 1
         values.info_value[tile] = upside * share * eagerness * _INFO_SHARE[popcount(values.needs[tile])]
-    return best
+        best_sight = max(best_sight, values.info_value[tile])
+    return best, best_sight
+
+
+@inline
+def chance_to_win(values: TileValues, tile: int) -> float:
+    """By a change to this tile."""
+    return float(values.wins[change_of(tile)] / values.tried)
 
 
 @out_of_line
@@ -215,12 +241,13 @@ def _follow_plan(rules: Rules, view: View, values: TileValues) -> None:
             values.protect_worth[era], values.threat[era] = w.PLANNED, plan.threat[tile] | view.intervention[tile]
 
 
-def _rescale(values: TileValues) -> None:
+def _rescale(values: TileValues, best_sight: float) -> None:
     """Make the best thing left to do worth 1: however small its gain, it is the way to win, and outweighs upkeep."""
-    most = max(values.protect_worth[0], values.protect_worth[1], values.protect_worth[2], 1e-9)
+    most = max(values.protect_worth[0], values.protect_worth[1], values.protect_worth[2], best_sight, 1e-9)
     tiles = values.targets | values.to_undo
-    for tile in range(LAST_PLACE):
-        most = max(most, max(values.worth[tile] * has(tiles, tile), values.info_value[tile]))
+    while tiles:
+        most = max(most, values.worth[lowest(tiles)])
+        tiles = drop_lowest(tiles)
     factor = 1 / most
     for tile in range(PLACES):
         values.worth[tile] *= factor
@@ -236,7 +263,7 @@ def _evaluate_tiles(rules: Rules, view: View, values: TileValues, stream_changed
     trials, possible = blank(Trials), values.possible
     deal_worlds(rules, view, values.worlds)
     run_trials(rules, view, values.worlds, trials)
-    best = _value_tiles(view, values, trials, possible)
+    best, best_sight = _value_tiles(view, values, trials)
     values.to_protect = 0
     clear(values.protect_worth)
     plans = rules.foresight >= w.PLANS
@@ -252,7 +279,7 @@ def _evaluate_tiles(rules: Rules, view: View, values: TileValues, stream_changed
         _follow_plan(rules, view, values)
     values.to_protect *= not has(rules.without, Bar.PROTECT)
     values.to_undo *= not has(rules.without, Bar.SACRIFICE)
-    _rescale(values)
+    _rescale(values, best_sight)
 
 
 @inline
@@ -264,10 +291,10 @@ def is_hopeless(values: TileValues) -> bool:
 @inline
 def refresh(rules: Rules, view: View, values: TileValues) -> None:
     basis = 1 | (view.known << 1) | (view.altered << (1 + PLACES))
-    changes, edited = basis ^ values.basis, np.int16(0)
+    edited = np.int16(0)
     for tile in range(PLACES):
         edited = np.int16(edited | (view.blacks[tile] ^ values.blacks[tile]))
-    changes |= int(edited != 0)
+    changes = (basis ^ values.basis) | int(edited != 0)
     # Tiles that were seen in this very phase can wait, for a seat that has no use for their reds until the next round.
     idle = view.stage == Stage.ACTION and (view.held[view.seat] == 0 or not on_tile(view.place[view.seat]))
     stream_changed = (changes & ~(TILES << 1)) != 0
