@@ -119,8 +119,8 @@ def _value_targets(rules: Rules, values: TileValues, hand: HandValues, symbols: 
         ready = hand.ready[tile] = worth * readiness * (short == 0)
         best = max(best, ready)
         share = worth * _DRAW_SHARE[popcount(short)]
-        # With nothing short the share is 0, and the remainder only keeps the look-up in range.
-        first, last = rules.supply[lowest(short) % LANE], rules.supply[highest(short) % LANE]
+        # With nothing short the share is 0, and the mask only keeps the look-up in range.
+        first, last = rules.supply[lowest(short) & (LANE - 1)], rules.supply[highest(short) & (LANE - 1)]
         medieval += share * (first[0] + last[0])
         great_war += share * (first[1] + last[1])
         lunar += share * (first[2] + last[2])

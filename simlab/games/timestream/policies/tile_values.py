@@ -294,7 +294,7 @@ def refresh(rules: Rules, view: View, values: TileValues) -> None:
     edited = np.int16(0)
     for tile in range(PLACES):
         edited = np.int16(edited | (view.blacks[tile] ^ values.blacks[tile]))
-    changes = (basis ^ values.basis) | int(edited != 0)
+    changes = (basis ^ values.basis) | (int(edited) << (1 + PLACES))
     # Tiles that were seen in this very phase can wait, for a seat that has no use for their reds until the next round.
     idle = view.stage == Stage.ACTION and (view.held[view.seat] == 0 or not on_tile(view.place[view.seat]))
     stream_changed = (changes & ~(TILES << 1)) != 0
