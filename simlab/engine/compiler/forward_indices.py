@@ -6,6 +6,7 @@ is one address.
 """
 
 import math
+import operator
 import sys
 from typing import Any
 
@@ -13,6 +14,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, ir, lowering, types
 
 _I64 = llvm.IntType(64)
+_ZERO_OR_ONE = llvm.ArrayType(llvm.DoubleType(), 2)([0.0, 1.0])
 
 
 def promises_forward_indices(function: Any) -> bool:
@@ -79,6 +81,17 @@ class ForwardLower(lowering.Lower):
         if _is_one_item(array, self.typeof(index.name)) and _is_scalar(array.dtype):
             return self._store(self._item(container, index), array.dtype, item)
         return super().lower_setitem(container, index, item, _with_unsigned_index(signature))
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        """LLVM makes a branch of a number times a flag, which is written so for the very purpose of avoiding one."""
+        operands = (expression.lhs, expression.rhs)
+        kinds = [types.unliteral(self.typeof(operand.name)) for operand in operands]
+        if operation is operator.mul and set(kinds) == {types.float64, types.boolean}:
+            flag, number = (self.loadvar(operands[kinds.index(kind)].name) for kind in (types.boolean, types.float64))
+            table = cgutils.global_constant(self.module, self.module.get_unique_name(".zero_or_one"), _ZERO_OR_ONE)
+            factor = self.builder.load(self.builder.gep(table, [_I64(0), self.builder.zext(flag, _I64)], inbounds=True))
+            return self.context.cast(self.builder, self.builder.fmul(number, factor), types.float64, result)
+        return super().lower_binop(result, expression, operation)
 
     def _field(self, record: Any, name: str, kind: Any) -> Any:
         """The address of a field, as a pointer to `kind`."""
