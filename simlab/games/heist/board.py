@@ -38,6 +38,7 @@ def lay(view: View, x: int, y: int, exits: int, crystal: int) -> None:
     tile, neighbours = view.tiles, tiles_next_to(view, x, y)
     view.tiles += 1
     view.x[tile], view.y[tile], view.exits[tile] = x, y, exits
+    view.open_exits[tile] = exits
     view.face_up |= 1 << tile
     view.crystals |= crystal << tile
     view.crystal_tiles |= crystal << tile
@@ -47,6 +48,8 @@ def lay(view: View, x: int, y: int, exits: int, crystal: int) -> None:
         other, neighbours = lowest(neighbours), drop_lowest(neighbours)
         side = side_towards(view, other, x, y)
         view.beside[other, side], view.beside[tile, opposite(side)] = tile, other
+        view.open_exits[other] &= ~(1 << side)
+        view.open_exits[tile] &= ~(1 << opposite(side))
         connects = has_bit(view.exits[other], side) & has_bit(exits, opposite(side))
         view.links[other] |= connects << tile
         view.links[tile] |= connects << other
@@ -55,10 +58,7 @@ def lay(view: View, x: int, y: int, exits: int, crystal: int) -> None:
 @inline
 def open_sides(view: View, tile: int) -> int:
     """A bit for each exit of `tile` that leads to an empty cell."""
-    empty = 0
-    for side in range(SIDES):
-        empty |= (view.beside[tile, side] == NONE) << side
-    return int(empty & view.exits[tile])
+    return int(view.open_exits[tile])
 
 
 @inline

@@ -10,7 +10,7 @@ from simlab.games.heist.board import enterable, fitting_exits, open_sides, regio
 from simlab.games.heist.moves import CARDS, SHAPE_OF, Move, barrier_move, place_move, teleport_move, trade_move
 from simlab.games.heist.settings import GlitchReach, Optional, Role
 from simlab.games.heist.state import CRYSTAL_CARD, KINDS, NONE, SEATS, SHAPES, SIDES, Rules, Side, View
-from simlab.kit import allow, allow_bits, count_moves, inline
+from simlab.kit import allow, allow_bits, inline, next_move
 
 PLAIN_KINDS = (1 << SHAPES) - 1
 """The bits of the kinds that show no crystal."""
@@ -44,7 +44,7 @@ def legal(rules: Rules, view: View, moves: Any) -> None:
             _allow_trades(rules, view, moves)
     if view.acted:
         allow(moves, Move.PASS)
-    elif count_moves(moves) == 0:
+    elif next_move(moves, NONE) == NONE:
         allow(moves, Move.BURN)
 
 

@@ -153,6 +153,7 @@ class View(kit.View):
     beside = int8(MOST_TILES, SIDES, doc="For each tile on the table, the tile on each `Side` of it, or -1.")
     links = int64(MOST_TILES, doc="For each tile, a bit for each tile that it connects to, face up or not.")
     uses = int32(SEATS, doc="How often each `Role` has used its ability.")
+    open_exits = int8(MOST_TILES, doc="Those of each tile's exits that lead to an empty cell.")
 
 
 class Tally(kit.Record):

@@ -37,7 +37,7 @@ class Formation(Record):
 def walk_cost(view: View, road: Road, seat: int, safe_distance: int) -> int:
     """The steps that take a player within `safe_distance` of GOAL. One who is cut off waits for a teleport."""
     distance = distance_of(view, road, seat)
-    return max(0, distance - safe_distance) if distance < NO_ROAD else 0
+    return max(0, distance - safe_distance) * (distance < NO_ROAD)
 
 
 @inline

@@ -66,9 +66,10 @@ def follow(turn: Any) -> int:
 def likeliest_draw(view: View) -> int:
     """The kind to imagine for a draw: the commonest plain one, as no plan should count on drawing a crystal tile."""
     best = 0
-    for kind in range(KINDS):
-        if view.deck[kind] > view.deck[best] and (kind < SHAPES or view.deck[best] == 0):
-            best = kind
+    for kind in range(SHAPES):
+        best = kind if view.deck[kind] > view.deck[best] else best
+    while view.deck[best] == 0 and best < KINDS - 1:
+        best += 1
     return best
 
 

@@ -24,11 +24,13 @@ class Road(Record):
     unpaved = int16(doc="The tiles still to be laid between the head and the goal region.")
     idpd_distance = int16()
     entry = int16(doc="The mapped tile nearest to the IDPD, which is mostly its own.")
-    distance = int16(MOST_TILES)
+    distance = int16(MOST_TILES, doc="NO_ROAD for a tile that is not mapped.")
     path = int64(MOST_TILES, doc="For each mapped tile, the tiles on its way to GOAL, itself included.")
 
 
 def map_road(view: View, road: Road) -> None:
+    for tile in range(MOST_TILES):
+        road.distance[tile] = NO_ROAD
     road.goal_region = road.mapped = _map_from(view, road, GOAL, 0, 0)
     road.head, road.unpaved = NONE, 0
     off_region = 0
@@ -141,8 +143,7 @@ def _place_idpd(view: View, road: Road) -> None:
 
 @inline
 def distance_of(view: View, road: Road, seat: int) -> int:
-    tile = view.position[seat]
-    return int(road.distance[tile]) if has_bit(road.mapped, tile) else NO_ROAD
+    return int(road.distance[view.position[seat]])
 
 
 def seat_of(view: View, role: int) -> int:
