@@ -11,6 +11,7 @@ from simlab.games.timestream.policies.tile_values import TileValues
 from simlab.games.timestream.queries import (
     at_machine,
     cost,
+    end_of,
     era_of,
     hand_limit,
     has,
@@ -20,7 +21,7 @@ from simlab.games.timestream.queries import (
     slot_blacks,
     tiles_of,
 )
-from simlab.games.timestream.state import NONE, PLACES, TILES, Bar, Rules, Stage, View
+from simlab.games.timestream.state import ERAS, NONE, ROW, TILES, Bar, Rules, Stage, View
 from simlab.kit import Turn, any_move, blank, highest, lowest, popcount
 
 _LOW_HEALTH = 2
@@ -30,15 +31,15 @@ def _sought(rules: Rules, view: View) -> tuple[int, int, int]:
     """The tiles seen to have a needed red, the blacks that they need, and the tiles where this hand can act."""
     hand = symbols_in(rules, view, view.seat)
     tiles, blacks, ready, showing = 0, 0, 0, 0
-    for tile in range(PLACES):
-        if has(view.altered, tile):
-            showing |= view.reds[tile]
-        elif view.reds[tile] & view.missing:
-            tiles |= 1 << tile
-            blacks |= view.blacks[tile] & ~showing
-            ready |= int((view.blacks[tile] & ~showing & ~hand) == 0) << tile
-        if rules.cascade_in_era and not on_tile(tile):
-            showing = 0
+    for era in range(ERAS):
+        showing *= not rules.cascade_in_era
+        for tile in range(ROW * era, end_of(era)):
+            altered, needs = has(view.altered, tile), view.blacks[tile] & ~showing
+            sought = (not altered) & ((view.reds[tile] & view.missing) != 0)
+            tiles |= int(sought) << tile
+            blacks |= needs * sought
+            ready |= int(sought & ((needs & ~hand) == 0)) << tile
+            showing |= view.reds[tile] * altered
     return tiles, blacks, ready | (_to_undo(view) if hand else 0)
 
 
@@ -80,10 +81,9 @@ def _least_useful(rules: Rules, view: View) -> int:
 def _act(rules: Rules, view: View) -> int:
     seat = view.seat
     place, actions = view.place[seat], open_actions(rules, view, seat)
-    _, _, ready = _sought(rules, view)
     if has(actions, Bar.SACRIFICE) and has(_to_undo(view), place):
         return Move.SACRIFICE + _least_useful(rules, view) * (cost(view, seat, Bar.SACRIFICE) > 0)
-    if has(actions, Bar.INTERVENE) and has(ready, place):
+    if has(actions, Bar.INTERVENE) and view.reds[place] and has(_sought(rules, view)[2], place):
         return Move.INTERVENE + covering(rules, view, seat, view.blacks[place])
     if has(actions, Bar.REST) and (in_danger(view, view.seat) or view.held[seat] == hand_limit(view, seat)):
         return Move.REST
