@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from simlab import kit
 from simlab.games.timestream.moves import Move, moves_of
-from simlab.games.timestream.queries import end_of, era_of, on_tile, without_reds
+from simlab.games.timestream.queries import end_of, era_of, on_tile, with_reds, without_reds
 from simlab.games.timestream.state import LAST_PLACE, PLACES, Cause, Hidden, Rules, View
-from simlab.kit import popcount
+from simlab.kit import blank, copy, int16, int64, popcount
 
 CAUSES = {
     Cause.SAVED: "The Apocalypse was removed, with every End safe, and one or more players won.",
@@ -38,34 +39,47 @@ MEASURES = {
 }
 
 
+class _Deal(kit.Record):
+    """What the search for a way to win reads."""
+
+    ahead = int64(PLACES + 1, doc="The tally of the reds of each place and of all later ones.")
+    reds = int16(PLACES)
+
+
 def _may_support(rules: Rules, view: View, tile: int) -> bool:
     blacks = view.printed[tile] | (rules.supplied if rules.support_modified else 0)
     return (blacks & view.printed[end_of(era_of(tile))]) != 0
 
 
-def _completes(rules: Rules, view: View, hidden: Hidden, place: int, showing: int, missing: int, safe: int) -> bool:
+def _completes(rules: Rules, view: View, deal: _Deal, place: int, showing: int, missing: int, safe: int) -> bool:
     """Whether the places from this one on can show what is missing, and keep their Ends. `safe` is 1 or 0."""
-    if not on_tile(place):
-        if not safe or place == LAST_PLACE:
-            return safe != 0 and missing == 0
-        return _completes(rules, view, hidden, place + 1, 0 if rules.cascade_in_era else showing, missing, 0)
-    reds, printed = hidden.reds[place], view.printed[place]
-    can_stand = ((printed | rules.supplied) & ~showing) != 0
-    can_fall = rules.can_alter or (printed & ~(showing | rules.supplied)) == 0
-    # Altering a tile by choice gains nothing unless its reds are missing, or are symbols that no Resource has.
-    of_use = (reds & (missing | ~(showing | rules.supplied))) != 0
-    if can_fall and (of_use or not can_stand):
-        if _completes(rules, view, hidden, place + 1, showing | reds, without_reds(missing, reds), safe):
-            return True
-    safe |= int(_may_support(rules, view, place))
-    return can_stand and _completes(rules, view, hidden, place + 1, showing, missing, safe)
+    while (missing & ~deal.ahead[place]) == 0:
+        if on_tile(place):
+            reds, printed = deal.reds[place], view.printed[place]
+            can_stand = ((printed | rules.supplied) & ~showing) != 0
+            can_fall = rules.can_alter or (printed & ~(showing | rules.supplied)) == 0
+            # Altering a tile by choice gains nothing unless its reds are missing, or are symbols that no Resource has.
+            of_use = (reds & (missing | ~(showing | rules.supplied))) != 0
+            if can_fall and (of_use or not can_stand):
+                if _completes(rules, view, deal, place + 1, showing | reds, without_reds(missing, reds), safe):
+                    return True
+            if not can_stand:
+                return False
+            safe |= int(_may_support(rules, view, place))
+        elif not safe or place == LAST_PLACE:
+            return safe != 0
+        else:
+            safe, showing = 0, 0 if rules.cascade_in_era else showing
+        place += 1
+    return False
 
 
 def is_solvable(rules: Rules, view: View, hidden: Hidden) -> bool:
-    lacking = view.demand
-    for place in range(PLACES):
-        lacking = without_reds(lacking, hidden.reds[place])
-    return lacking == 0 and _completes(rules, view, hidden, 0, 0, view.demand, 0)
+    deal = blank(_Deal)
+    copy(deal.reds, hidden.reds)
+    for place in range(LAST_PLACE, -1, -1):
+        deal.ahead[place] = with_reds(deal.ahead[place + 1], hidden.reds[place])
+    return _completes(rules, view, deal, 0, 0, view.demand, 0)
 
 
 def measure(rules: Rules, view: View, hidden: Hidden, row: Any) -> None:

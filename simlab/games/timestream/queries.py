@@ -7,6 +7,7 @@ from simlab.games.timestream.state import (
     INJURED_SIDE,
     LANE,
     LAST_PLACE,
+    MOST_PLAYERS,
     NONE,
     ROW,
     Era,
@@ -14,7 +15,7 @@ from simlab.games.timestream.state import (
     Rules,
     View,
 )
-from simlab.kit import drop_lowest, inline, lowest
+from simlab.kit import inline
 
 _EVERY_LANE = 1 | (1 << LANE) | (1 << (2 * LANE)) | (1 << (3 * LANE))
 
@@ -115,12 +116,10 @@ def cost(view: View, seat: int, action: int) -> int:
 @inline
 def seats_at(rules: Rules, view: View, place: int) -> int:
     """Those set aside with the Lunar End included."""
-    # Loops over so few seats are slower as vectors, and the compiler leaves one over a mask alone.
-    found, seats = 0, mask_below(rules.players)
-    while seats:
-        found |= (seats & -seats) * (view.place[lowest(seats)] == place)
-        seats = drop_lowest(seats)
-    return found
+    found = 0
+    for seat in range(MOST_PLAYERS):
+        found |= int(view.place[seat] == place) << seat
+    return found & mask_below(rules.players)
 
 
 @inline
