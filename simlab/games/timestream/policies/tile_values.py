@@ -30,6 +30,7 @@ from simlab.games.timestream.state import (
     END_COLUMN,
     ERAS,
     LANE,
+    LAST_PLACE,
     MOST_PLAYERS,
     PLACES,
     ROW,
@@ -291,9 +292,9 @@ def is_hopeless(values: TileValues) -> bool:
 @inline
 def refresh(rules: Rules, view: View, values: TileValues) -> None:
     basis = 1 | (view.known << 1) | (view.altered << (1 + PLACES))
-    edited = np.int16(0)
-    for tile in range(PLACES):
-        edited = np.int16(edited | (view.blacks[tile] ^ values.blacks[tile]))
+    edited = np.int32(0)  # a sum, which the compiler keeps in a vector
+    for tile in range(LAST_PLACE):
+        edited = np.int32(edited + (view.blacks[tile] ^ values.blacks[tile]))
     changes = (basis ^ values.basis) | (int(edited) << (1 + PLACES))
     # Tiles that were seen in this very phase can wait, for a seat that has no use for their reds until the next round.
     idle = view.stage == Stage.ACTION and (view.held[view.seat] == 0 or not on_tile(view.place[view.seat]))
