@@ -31,7 +31,7 @@ class Worlds(kit.Record):
     unaccounted = int64(ERAS, doc="The tile cards that may lie under each era's unseen tiles.")
     reds = int16(UNCHANGED, WORLDS * CHANGES, doc="By tile, as `change_of` numbers them, its reds in each trial.")
     blacks = int16(UNCHANGED, _AT_ONCE, doc="The same for its blacks, in the trials of any two worlds.")
-    is_supporter = int16(UNCHANGED, doc="All ones for a tile that supports an End while unaltered.")
+    is_supporter = int16(UNCHANGED, _AT_ONCE, doc="All ones for a tile that supports an End while unaltered.")
 
 
 class Trials(kit.Record):
@@ -133,9 +133,8 @@ def set_blacks(view: View, worlds: Worlds, supporters: int) -> None:
         tile = TILE_OF[change]
         usual, changed = view.blacks[tile], view.printed[tile] * has(view.altered, tile)
         for lane in range(_AT_ONCE):
-            worlds.blacks[change, lane] = usual
+            worlds.blacks[change, lane], worlds.is_supporter[change, lane] = usual, -int(has(supporters, tile))
         worlds.blacks[change, change] = worlds.blacks[change, CHANGES + change] = changed
-        worlds.is_supporter[change] = -int(has(supporters, tile))
 
 
 @inline
@@ -149,9 +148,9 @@ def _pass_tile(worlds: Worlds, state: _Pass, tile: int, first: int, lane: int) -
     stands = np.int16(-1) if np.int16(worlds.blacks[tile, lane] & ~state.showing) else np.int16(0)
     shown, hidden = np.int16(reds & ~stands), np.int16(reds & stands)
     state.showing |= shown
-    state.supporters -= worlds.is_supporter[tile] & stands
-    state.kept |= hidden & worlds.is_supporter[tile]
-    state.reserve |= hidden & ~worlds.is_supporter[tile]
+    state.supporters -= worlds.is_supporter[tile, lane] & stands
+    state.kept |= hidden & worlds.is_supporter[tile, lane]
+    state.reserve |= hidden & ~worlds.is_supporter[tile, lane]
     state.shown[3] |= state.shown[2] & shown
     state.shown[2] |= state.shown[1] & shown
     state.shown[1] |= state.shown[0] & shown

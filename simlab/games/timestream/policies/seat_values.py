@@ -18,19 +18,14 @@ from simlab.games.timestream.queries import (
     paradox_harm,
     seats_at,
 )
-from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, ROW, Bar, Rules, View
-from simlab.kit import blank, clear, drop_lowest, float64, highest, inline, int64, lowest, popcount
+from simlab.games.timestream.state import ERAS, LANE, MOST_STEPS, PLACES, Bar, Rules, View
+from simlab.kit import clear, drop_lowest, float64, highest, inline, int64, lowest, popcount
 
 URGENT = 100.0
 """The worth of a move that wins the game, and twice that of one that keeps it from being lost."""
 _FOR_EVER = 30.0
 _DRAW_SHARE = np.array([0, 0.5, *[w.SECOND_SYMBOL] * (LANE - 2)])
 """By how many symbols a hand is short of a tile."""
-_ERA_OF = np.arange(PLACES) // ROW
-
-
-class _Draws(kit.Record):
-    draw = float64(ERAS, doc="The worth of a draw in each era, to one tile.")
 
 
 class SeatValues(kit.Record):
@@ -117,7 +112,6 @@ def _value_undo_and_protect(values: TileValues, hand: HandValues, symbols: int) 
 
 def _value_targets(rules: Rules, values: TileValues, hand: HandValues, symbols: int, tiles: int) -> None:
     best, readiness, medieval, great_war, lunar = 0.0, hand.readiness, 0.0, 0.0, 0.0
-    one = blank(_Draws)
     while tiles:
         tile = lowest(tiles)
         tiles = drop_lowest(tiles)
@@ -127,10 +121,10 @@ def _value_targets(rules: Rules, values: TileValues, hand: HandValues, symbols: 
         share = worth * _DRAW_SHARE[popcount(short)]
         # With nothing short the share is 0, and the mask only keeps the look-up in range.
         first, last = rules.supply[lowest(short) & (LANE - 1)], rules.supply[highest(short) & (LANE - 1)]
-        for era in range(ERAS):
-            one.draw[era] = share * (first[era] + last[era])
-        medieval, great_war, lunar = medieval + one.draw[0], great_war + one.draw[1], lunar + one.draw[2]
-        hand.hope[tile] = one.draw[_ERA_OF[tile]]
+        medieval += share * (first[0] + last[0])
+        great_war += share * (first[1] + last[1])
+        lunar += share * (first[2] + last[2])
+        hand.hope[tile] = share * (first[era_of(tile)] + last[era_of(tile)])
     hand.best, hand.draw[0], hand.draw[1], hand.draw[2] = best, medieval, great_war, lunar
 
 
