@@ -1,5 +1,6 @@
 """Intervals for rates, means and their differences. They are 95% intervals unless given another `z`."""
 
+import functools
 import math
 from statistics import NormalDist
 from typing import Any
@@ -81,6 +82,7 @@ def paired_rate_interval(gained: int, lost: int, games: int, z: float = Z95) -> 
     return -_paired_ceiling(lost, gained, games, z), _paired_ceiling(gained, lost, games, z)
 
 
+@functools.lru_cache(maxsize=8192)
 def _paired_ceiling(gained: int, lost: int, games: int, z: float) -> float:
     inside, outside = (gained - lost) / games, 1.0
     slack = max(0.5, (z * z - 1) / 6)

@@ -35,6 +35,9 @@ def _remembered(read: Callable[[str, Sequence[str]], Any], text: str, assets: tu
     return read(text, assets)
 
 
+_names_in = lru_cache(maxsize=4096)(read_names)
+
+
 class _Reader:
     """Reads cells. One that can't be read is noted, and counts as empty."""
 
@@ -79,13 +82,13 @@ class _Reader:
 
     def symbols_in(self, row: Row, column: str, needed: bool = False) -> tuple[int, ...]:
         noted = len(self.problems)
-        found = tuple(self.cell(row, column, lambda text: read_names(text, self.symbols, "symbol")))
+        found = tuple(self.cell(row, column, lambda text: _names_in(text, self.symbols, "symbol")))
         if needed and not found and noted == len(self.problems):
             self.problems.add(row, column, "This face shows no symbol. List one or more from the symbols table.")
         return found
 
     def assets_in(self, row: Row, column: str) -> tuple[int, ...]:
-        return tuple(self.cell(row, column, lambda text: read_names(text, self.assets, "Asset")))
+        return tuple(self.cell(row, column, lambda text: _names_in(text, self.assets, "Asset")))
 
     def face(self, row: Row, column: str) -> int:
         found = self.symbols_in(row, column, needed=column == "blacks" and row.table != "resources")

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from simlab import kit
 from simlab.games.timestream.advice import union
 from simlab.games.timestream.build import ERA_NAMES
-from simlab.games.timestream.deck import Deck, mask_of
-from simlab.games.timestream.grammar.tree import Powers, Usable, is_plain, steps_in
+from simlab.games.timestream.deck import Character, Deck, mask_of
+from simlab.games.timestream.grammar.tree import Powers, Test, Usable, is_plain, steps_in
 from simlab.games.timestream.instructions import Use
 from simlab.games.timestream.policies.card_values import write_card_values
 from simlab.games.timestream.settings import APOCALYPSE, CHARACTERS
@@ -36,6 +38,15 @@ def _write_stream_cards(rules: Rules, deck: Deck) -> None:
         rules.apocalypse_tally[pair] = mask_of(LANE * reds[:i].count(red) + red for i, red in enumerate(reds))
 
 
+@lru_cache(maxsize=64)
+def _passes(characters: tuple[Character, ...], tests: tuple[tuple[int, Test], ...]) -> np.ndarray:
+    """By character, Portrait and Mode, the Events whose Test is met. Most of an audit's sets share these."""
+    found = np.zeros((len(characters), 2, 3), np.int64)
+    for who, portrait, mode in np.ndindex(found.shape):
+        found[who, portrait, mode] = mask_of(e for e, test in tests if characters[who].meets(test, portrait, mode))
+    return found
+
+
 def _write_events(rules: Rules, deck: Deck) -> None:
     rules.event_cards = len(deck.events)
     for era in range(ERAS):
@@ -48,9 +59,7 @@ def _write_events(rules: Rules, deck: Deck) -> None:
                 steps = steps_in(text) if is_plain(text) else [Effect.TEXT]
                 rules.steps[event, era, failed, : len(steps)] = steps
                 rules.event_text[event, era, failed] = 0 if is_plain(text) else deck.code.start(text)
-        for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(3)):
-            met = (event for event, test in tests.items() if character.meets(test, portrait, mode))
-            rules.passes[who, portrait, mode, era] = mask_of(met)
+        rules.passes[: len(deck.characters), :, :, era] = _passes(deck.characters, tuple(tests.items()))
 
 
 def _write_changes(changes: Changes, powers: Powers) -> None:

@@ -8,7 +8,7 @@ from simlab.engine.variant import Variant
 from simlab.questions.common.pairs import cost_of
 from simlab.text.words import two_figures
 
-BUDGET = 2_800_000
+BUDGET = 3_000_000
 """In games of the default policy: what an audit would play if no change stopped early, and no card had a blank."""
 CARDS_CHECKED = 10
 """The most findings about single cards that are tried on generated sets."""

@@ -24,7 +24,7 @@ _EARLY_RISK = 0.2
 """Of the 1 in 20 chance that any interval misses, the share that all the early looks get."""
 _SURE = 2.33
 """To drop a change as small needs only this `z`: the interval that is then reported is the wide one."""
-_SMALL_CHANGE, _SMALL_REMOVAL = 0.65, 1.75
+_SMALL_CHANGE, _SMALL_REMOVAL = 0.65, 0.85
 """What is small, against the widest interval of a full trial. A card that has a blank is judged by that instead."""
 _TO_PROVE_DEAD = 6000
 _HUGE = 20

@@ -64,8 +64,8 @@ def telling_effects(result: Answer) -> list[Row]:
 
 
 def baseline(result: Answer) -> Estimate:
-    row = result.tables["baseline"].to_dict("records")[0]
-    return Estimate(*(row[column] for column in metric_of(result.manifest).columns))
+    table = result.tables["baseline"]
+    return Estimate(*(float(table[column].iloc[0]) for column in metric_of(result.manifest).columns))
 
 
 def level_after(result: Answer, row: Row, blank: bool = False) -> Estimate:

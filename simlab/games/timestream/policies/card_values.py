@@ -4,12 +4,13 @@ Worths are in *points*, of which a drawn card is 3. These are for no position in
 """
 
 from collections.abc import Sequence
-from itertools import chain, product
+from functools import lru_cache
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
 
-from simlab.games.timestream.deck import Deck, Section
+from simlab.games.timestream.deck import Character, Deck, Section
 from simlab.games.timestream.grammar.tree import Choice, Group, If, Node, Powers, Rule, Series, Step
 from simlab.games.timestream.instructions import Who
 from simlab.games.timestream.seat_numbers import USUAL
@@ -104,21 +105,31 @@ def _outcome(section: Section, met: bool, worths: Sequence[float]) -> Node:
     return max((section.effect, section.fail)[: 1 + bool(section.test)], key=lambda t: _expected(t, worths, worths))
 
 
+@lru_cache(maxsize=64)
+def _event_figures(
+    sections: tuple[Section, ...], characters: tuple[Character, ...], worths: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The points of an era's average Event by character, Portrait and Mode, and the harm of each Event to each."""
+    harm = [(effect == Effect.HARM) - (effect == Effect.MEND) for effect in range(EFFECTS)]
+    outcomes = [[_outcome(section, met, worths) for met in (False, True)] for section in sections]
+    figures = np.array([[[_expected(t, worths, of) for of in (worths, harm)] for t in pair] for pair in outcomes])
+    means, harms = np.zeros((len(characters), 2, 2)), []
+    for who, portrait, mode in np.ndindex(means.shape):
+        met = [int(characters[who].meets(section.test, portrait, mode)) for section in sections]
+        points, health = figures[range(len(sections)), met].T
+        means[who, portrait, mode] = fmean(points)
+        harms.append(health)
+    return means, np.concatenate(harms)
+
+
 def write_card_values(rules: Rules, deck: Deck) -> None:
     worths = _write_worths(rules, deck)
-    harm = [(effect == Effect.HARM) - (effect == Effect.MEND) for effect in range(EFFECTS)]
     for era, cards in enumerate(deck.resources):
         for symbol in range(len(deck.symbols)):
             rules.supply[symbol, era] = fmean((card.blacks >> symbol) & 1 for card in cards) if cards else 0
     for era in range(ERAS if deck.events else 0):
-        sections = [event.sections[era] for event in deck.events]
-        outcomes = [[_outcome(section, met, worths) for met in (False, True)] for section in sections]
-        figures = np.array([[[_expected(t, worths, of) for of in (worths, harm)] for t in pair] for pair in outcomes])
-        harms: list[float] = []
-        for (who, character), portrait, mode in product(enumerate(deck.characters), range(2), range(2)):
-            met = [int(character.meets(section.test, portrait, mode)) for section in sections]
-            points, health = figures[range(len(sections)), met].T
-            rules.pose_worth[who, portrait, mode, era] = fmean(points)
-            harms += health.tolist()
-        rules.event_harm[era] = max(fmean(harms), 0)
-        rules.ruin[era, 1 : MOST_STEPS + 1] = [np.mean(np.array(harms) > spare) for spare in range(MOST_STEPS)]
+        sections = tuple(event.sections[era] for event in deck.events)
+        points, harms = _event_figures(sections, deck.characters, tuple(worths))
+        rules.pose_worth[: len(deck.characters), :, :, era] = points
+        rules.event_harm[era] = max(fmean(harms.tolist()), 0)
+        rules.ruin[era, 1 : MOST_STEPS + 1] = (harms > np.arange(MOST_STEPS)[:, None]).mean(axis=1)
