@@ -23,7 +23,7 @@ _WORD = r"""(?:"[^"]*"|'[^']*'|[^\s`"'\[\]]*[^\s`"'.,;:)\[\]])"""
 _PROSE = {"a", "and", "can", "is", "lists", "made", "names", "or", "out", "says", "to", "goes", "gives", "once", "for"}
 _ARGUMENT = rf" (?!-[-n]|(?:{'|'.join(_PROSE)})(?![\w=/-])){_WORD}"
 _WITH_VALUE = rf"(?:(?:{'|'.join(_SWITCHES)})(?![\w-])|{_OPTION}(?:{_ARGUMENT})?)"
-_ADVICE = re.compile(
+_ADVICE = (
     rf"(?<![\w/.-])(?:simlab (?P<verb>{_VERBS})\b(?P<arguments>(?:{_ARGUMENT})*)(?P<options>(?: {_WITH_VALUE})*)"
     rf"|(?P<alone>{_WITH_VALUE}(?: {_WITH_VALUE})*))"
 )
@@ -31,7 +31,7 @@ _ADVICE = re.compile(
 
 def in_python(text: str) -> str:
     """`simlab run heist --set distance=8` becomes `simlab.run("heist", settings={"distance": 8})`."""
-    return _ADVICE.sub(_spelt, text)
+    return re.sub(_ADVICE, _spelt, text)
 
 
 def _spelt(found: re.Match[str]) -> str:

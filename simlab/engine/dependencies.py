@@ -140,7 +140,11 @@ def _code_text(code: types.CodeType) -> tuple[str, frozenset[str]]:
 
 @functools.cache
 def layout_text(layout: np.dtype[Any]) -> str:
-    return str(layout)
+    """All that `str(layout)` says, which is slow for records inside records."""
+    if layout.fields:
+        parts = ((name, layout_text(part[0]), part[1]) for name, part in layout.fields.items())
+        return hashlib.sha256(repr((*parts, layout.itemsize, layout.isalignedstruct)).encode()).hexdigest()
+    return f"{layout_text(layout.base)}{layout.shape}" if layout.shape else layout.str
 
 
 class Fingerprints:

@@ -39,7 +39,7 @@ class Move(IntEnum):
     CHOOSE = 576  # option, seat, era or Paradox
 
 
-_KINDS = np.array([max(int(kind) for kind in Move if kind <= move) for move in range(MOVES)], np.int16)
+_KINDS = np.repeat(np.array(list(Move), np.int16), np.diff([*Move, MOVES]))
 
 
 def kind_of(move: int) -> int:
@@ -49,7 +49,7 @@ def kind_of(move: int) -> int:
 
 def moves_of(kind: Move) -> list[int]:
     """All the numbers set aside for one kind of move. Not for compiled code."""
-    return [move for move in range(MOVES) if kind_of(move) == kind]
+    return [int(move) for move in np.flatnonzero(_KINDS == kind)]
 
 
 def cache(receiver: int, slot: int) -> int:

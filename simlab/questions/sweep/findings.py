@@ -24,7 +24,7 @@ def run_findings(result: Answer) -> Iterator[Finding]:
         yield seat_advantage(result.tables, int(row["games"]), one_policy, by_score)
     yield from losses(result, 0)
     yield from timeouts(result)
-    for draws in result.tables["endings"].query("outcome == 'draw'").to_dict("records"):
+    for draws in result.tables["endings"].loc[lambda table: table["outcome"] == "draw"].to_dict("records"):
         how = f" ({labels_of(manifest).cause(draws['cause'])})" if draws["cause"] else ""
         yield Finding(f"{_rate(_share(draws))} of games are drawn{how}.", _interval(_share(draws)), minor=has_score)
     yield _length(row, manifest["game"]["length_unit"])
@@ -87,7 +87,8 @@ def _length(row: Any, unit: str) -> Finding:
 
 def losses(result: Answer, variant: int) -> Iterator[Finding]:
     """How one variant's games are lost."""
-    lost = result.tables["endings"].query(f"variant == {variant} and outcome == 'loss'")
+    endings = result.tables["endings"]
+    lost = endings[(endings["variant"] == variant) & (endings["outcome"] == "loss")]
     ways = lost.sort_values("games", ascending=False, kind="stable").to_dict("records")
     if not any(way["cause"] for way in ways):
         return

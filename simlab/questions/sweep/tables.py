@@ -28,7 +28,7 @@ def sections(result: Answer, shortfall: str) -> list[Section]:
 def _figures(result: Answer, shortfall: str) -> Section:
     summary, varied, game = result.summary, result.manifest["varied"], result.manifest["game"]
     labels, metric = labels_of(result.manifest), metric_of(result.manifest)
-    endings = result.tables["endings"].query("outcome != 'win'")
+    endings = result.tables["endings"].loc[lambda table: table["outcome"] != "win"]
     ways = sorted(set(zip(endings["outcome"], endings["cause"], strict=True)), key=_losses_first)
     rates: dict[Any, np.ndarray] = {way: np.zeros(len(summary)) for way in ways}
     for way, ended in endings.groupby(["outcome", "cause"]):
@@ -93,7 +93,7 @@ def _measures(result: Answer) -> Section:
     labels, games = labels_of(result.manifest), int(result.summary["games"].iloc[0])
     meanings = {"decisions": "The choices that the bots made."} | result.manifest["game"]["measures"]
     rows = []
-    for row in result.tables["measures"].query("measure != 'length'").to_dict("records"):
+    for row in result.tables["measures"].loc[lambda table: table["measure"] != "length"].to_dict("records"):
         name, figure, meaning = row["measure"], (row["mean"], row["lo"], row["hi"]), meanings.get(row["measure"], "")
         if not pd.isna(present := row.get("present_games", np.nan)):
             figure = (row["present_mean"], row["present_lo"], row["present_hi"])
