@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.release import RELEASE, Answer, Session, release, today
+from benchmarks.release import RELEASE, Answer, Session, Version, release, today
 from benchmarks.timing import ROUNDS, one_core, target, targets
 from simlab.games import NAMES
 from simlab.report.tables import Section
@@ -21,7 +21,7 @@ BOTS = [
 ]
 """The game, the policy, the settings, the games of one round, and how many times as fast it is to be."""
 _SMALL_RUN = ("-m", "simlab", "run", "timestream", "-n", 1000)
-_WARM_ROUNDS = 11
+_COLD_ROUNDS, _WARM_ROUNDS = 3, 21
 _MATTERS = 0.02
 """A change matters if the release finds that it surely moves the win rate, and by this much."""
 
@@ -59,21 +59,25 @@ def _win_rates(before: tuple[Answer, ...], after: tuple[Answer, ...]) -> list[st
     return [f"{games:,}", f"{old / games:.1%}", f"{new / games:.1%}", *change]
 
 
+def _cold(side: Version) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        return side.measure(*_SMALL_RUN, cache=cache)[0]
+
+
 def start() -> list[Section]:
     today().measure("-c", "import numba, pandas")
-    with tempfile.TemporaryDirectory() as old_cache, tempfile.TemporaryDirectory() as cache:
-        old_cold, cold = (
-            release().measure(*_SMALL_RUN, cache=old_cache)[0],
-            today().measure(*_SMALL_RUN, cache=cache)[0],
+    colds = [(_cold(release()), _cold(today())) for _ in range(_COLD_ROUNDS)]
+    old_cold, cold = map(statistics.median, zip(*colds, strict=True))
+    for side in (release(), today()):
+        side.measure(*_SMALL_RUN)
+    rounds = [
+        (
+            today().measure("-c", "import numba, pandas")[0],
+            release().measure(*_SMALL_RUN)[0],
+            today().measure(*_SMALL_RUN)[0],
         )
-        rounds = [
-            (
-                today().measure("-c", "import numba, pandas")[0],
-                release().measure(*_SMALL_RUN, cache=old_cache)[0],
-                today().measure(*_SMALL_RUN, cache=cache)[0],
-            )
-            for _ in range(_WARM_ROUNDS)
-        ]
+        for _ in range(_WARM_ROUNDS)
+    ]
     imports, old_warm, warm = map(statistics.median, zip(*rounds, strict=True))
     seconds = [
         ["1,000 games of timestream on an empty cache", f"{old_cold:.1f}", f"{cold:.1f}"],
@@ -82,7 +86,7 @@ def start() -> list[Section]:
     ]
     helps = [today().measure("-m", "simlab", "--help")[0] for _ in range(ROUNDS)]
     rows = [
-        target(f"empty cache: today / {RELEASE}", cold / old_cold, most=0.5),
+        target(f"empty cache: today / {RELEASE}", statistics.median(new / old for old, new in colds), most=0.5),
         target("warm command / importing numba and pandas", statistics.median(r[2] / r[0] for r in rounds), most=1.0),
         target("simlab --help, seconds", statistics.median(helps), most=0.3),
     ]

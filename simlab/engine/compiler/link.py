@@ -24,6 +24,14 @@ class UnlinkedLibrary(codegen.JITCodeLibrary):
 
     _finalized = False
 
+    def _optimize_functions(self, module: Any) -> None:
+        """As numba does, but it would set up its passes for each function that is merely declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
     def finalize(self) -> None:
         self._finalized = True
 
