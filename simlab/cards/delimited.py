@@ -22,7 +22,9 @@ def read_delimited(path: Path, headers: Collection[str]) -> Sheet:
     text = re.sub(r'\A"?sep=."?\n', "", text)  # A line for Excel, which neither shows nor counts it.
     if text.startswith("```"):  # Pasted from a chat or a web page, with the fence round it.
         text = re.sub(r"(?m)^```\w* *$", "", text)
-    separator = max(_SEPARATORS, key=lambda separator: _fit(text[:_SAMPLE], separator, headers))
+    separator = _SEPARATORS[0]
+    if any(other in text for other in _SEPARATORS[1:]):
+        separator = max(_SEPARATORS, key=lambda separator: _fit(text[:_SAMPLE], separator, headers))
     try:
         sheet = _parse(str(path), text, separator)
     except SimlabError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -141,12 +141,12 @@ class Program:
         functions = (self.game.step, *(policy.choose for policy in variant.bots))
         return self.game.base is not None or not all(map(is_ours, functions))
 
-    def compile(self, variant: Variant, cores: int = 1) -> None:
-        """Make every kernel that a batch of the variant needs."""
+    def compile(self, variant: Variant, cores: int = 1, also: Iterable[Kernel] = ()) -> None:
+        """Make every kernel that a batch of the variant needs, and these others along with them."""
         policies = [*(p for p in variant.bots if p.choose is not RANDOM.choose), *self._asked_in(variant)]
         policies += [bot for lineup in variant.lineups for bot in lineup.slips_as if bot]
         kernels = [self._rules(), *map(self._policy, policies), *map(self._look, policies), *self._slips(variant)]
-        compile_together(filter(None, dict.fromkeys(kernels)), cores)
+        compile_together(filter(None, dict.fromkeys([*kernels, *also])), cores)
         for base in (policy.builds_on for policy in variant.bots if policy.builds_on):
             _ = self._search.kernel(base), self._best_moves(variant)
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from simlab.engine.calling import run_directly
-from simlab.engine.compiler import compile_kernel
+from simlab.engine.compiler import Kernel
 from simlab.engine.primitives import clear, drop_lowest, lowest, record_at
 from simlab.engine.records import Record, int32, int64
 from simlab.engine.state import BASE_COLUMNS, MOST_COLUMNS, MOST_SEATS, Outcome
@@ -201,8 +201,8 @@ def _count(rows: _Rows, counts: _Counts) -> int:
 
 
 @functools.cache
-def counting_kernel() -> int:
-    return compile_kernel(_count, (_Rows, _Counts), "the tally")
+def counting_kernel() -> Kernel:
+    return Kernel(_count, (_Rows, _Counts), "the tally")
 
 
 def tally_rows(rows: np.ndarray, start: int, variant: Variant) -> Tally:
@@ -211,7 +211,7 @@ def tally_rows(rows: np.ndarray, start: int, variant: Variant) -> Tally:
     games, columns = rows.shape
     source, counts = _Rows(), _Counts()
     source.address, source.games, source.columns = rows.ctypes.data, games, columns
-    too_long = run_directly(counting_kernel(), source, counts)
+    too_long = run_directly(counting_kernel().address, source, counts)
     lengths = _nonzero(np.asarray(counts.lengths))
     if too_long:
         lengths.update(rows[rows[:, LENGTH] >= _LENGTHS, LENGTH].tolist())

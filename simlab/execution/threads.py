@@ -27,8 +27,7 @@ class Threads:
         self._started = 0
 
     def prepare(self, variant: Variant) -> None:
-        self._program.for_game(variant.game).compile(variant, self.parallelism)
-        counting_kernel()
+        self._program.for_game(variant.game).compile(variant, self.parallelism, [counting_kernel()])
 
     def submit(self, span: Span, keep_rows: bool) -> ChunkFuture:
         if self._started < self.parallelism:

@@ -70,7 +70,7 @@ def play_on_worker(version: str, code: bytes, data: bytes, games: tuple[Any, ...
                 f"A worker's simlab calls itself {version} too, but its code is different. {SAME_VERSION}"
             )
         program.compile(variant)
-        counting_kernel()
+        _ = counting_kernel().address
     if getattr(_thread, "program", None) is not program:
         _thread.program, _thread.workspace = program, Workspace(program.game)
     seed, start, stop, task = games

@@ -52,7 +52,7 @@ _REWRITES = [
     (r"[\]]", ")"),
     (r" +", " "),
 ]
-_BARS_IN_A_ROW = re.compile(rf"\b((?:cannot|nobody can) {DEED}(?:,? (?:n?or|and) {DEED}|, {DEED})+)(?= ?(?:[,.;)]|$))")
+_BARS_IN_A_ROW = rf"\b((?:cannot|nobody can) {DEED}(?:,? (?:n?or|and) {DEED}|, {DEED})+)(?= ?(?:[,.;)]|$))"
 _JOINTS = re.compile(
     rf"""(?P<timing>\b(?:{_TIMING})\b)"""
     r"""|(?P<joint>[(),;]|\.(?!\d)|\b(?:and|then|if|unless|otherwise|choose)\b"""
@@ -73,7 +73,8 @@ def tokens_of(text: str) -> list[Token]:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     # `cannot travel or repair` bars both, and is no choice.
-    text = _BARS_IN_A_ROW.sub(lambda match: re.sub(r",? (?:n?or|and) |, ", " nor ", match[0]), text)
+    if "can" in text:
+        text = re.sub(_BARS_IN_A_ROW, lambda match: re.sub(r",? (?:n?or|and) |, ", " nor ", match[0]), text)
     found, start = [], 0
     for match in _JOINTS.finditer(text):
         before = text[start : match.start()].strip()
