@@ -111,6 +111,10 @@ def view_of(game):
         "x": [x for x, _ in game.grid],
         "y": [y for _, y in game.grid],
         "exits": [exit_bits(tile.exits) for tile in game.grid.values()],
+        "open_exits": [
+            exit_bits({side for side in tile.exits if next_to(cell, side) not in game.grid})
+            for cell, tile in game.grid.items()
+        ],
         "beside": [[number.get(next_to(cell, side), -1) for side in COMPASS] for cell in game.grid],
         "uses": [game.counts[f"used_{ability}"] for ability in ("search", "teleport", "barrier", "trade")],
         "links": [bits(number[other] for _, other in game.connected(cell)) for cell in game.grid],
