@@ -36,7 +36,7 @@ PAIRS = list(itertools.combinations(range(4), 2))
 OUTCOMES = [None, "win", "loss", "draw", "timeout"]
 CAUSES = [None, "caught", "tile_turned", "crystal_lost", "goal_turned"]
 STREAMS = ("seating", "deal", "searches", "die")
-BY_TILE = ("x", "y", "exits", "beside", "links")
+BY_TILE = ("x", "y", "exits", "open_exits", "beside", "links")
 
 
 class EngineLuck:
