@@ -31,6 +31,7 @@ def ability_cost(rules: Rules, view: View, role: int) -> int:
     return int(rules.ability_cost[role]) if uses_left(rules, view, role) else UNAFFORDABLE
 
 
+@inline
 def act(rules: Rules, view: View, move: int) -> None:
     """Pay for a legal move and make it. The caller hands over a drawn card, and plays the IDPD if the pool is empty."""
     seat = view.seat

@@ -38,6 +38,8 @@ def rollout(rules: Rules, view: View, road: Road, formation: Formation, line: Li
         move = _next_move(rules, view, road, formation, duties)
         extend(line, move)
         simulate(rules, view, move)
+        if move < Move.STEP:
+            continue
         if move < Move.BARRIER:
             _note_duty(rules, view, road, formation, duties, seat)
         elif move < Move.SEARCH:

@@ -23,7 +23,7 @@ from simlab.games.heist.policies.road import NO_ROAD, Road, map_road, seat_of
 from simlab.games.heist.policies.rollout import rollout
 from simlab.games.heist.settings import Foresight, Role
 from simlab.games.heist.state import NONE, SEATS, Rules, View
-from simlab.kit import Outcome, Record, blank, copy, int64, nested, popcount, spare
+from simlab.kit import Outcome, Record, blank, copy, int64, nested, out_of_line, popcount, spare
 
 # A line's penalty is the work that it leaves, and these.
 _FATAL_ROLL = 100_000
@@ -52,6 +52,7 @@ def choose(turn: Any) -> int:
     return follow(turn)
 
 
+@out_of_line
 def plan_pool(rules: Rules, view: View, foresight: int, best: BestLine) -> None:
     road = blank(Road)
     map_road(view, road)

@@ -32,6 +32,7 @@ _WINDING_ROAD = 11
 _FORKS = (1 << Shape.TEE) | (1 << Shape.CROSSROADS)
 
 
+@inline
 def useful_move(rules: Rules, view: View, road: Road, formation: Formation, ap: int) -> int:
     """Something that a win needs sooner or later, for at most `ap`."""
     seat, role, distance = view.seat, view.role[view.seat], distance_of(view, road, view.seat)
