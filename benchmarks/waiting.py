@@ -18,6 +18,7 @@ BOTS = [
     ("heist", "skilled", {"idpd_bonus": 1}, 30_000, None),
     *((game, "expert", {}, 200, 2) for game in NAMES),
     *((game, "casual", {}, 30_000, None) for game in NAMES),
+    *((game, "random", {}, 100_000, None) for game in NAMES),
 ]
 """The game, the policy, the settings, the games of one round, and how many times as fast it is to be."""
 _SMALL_RUN = ("-m", "simlab", "run", "timestream", "-n", 1000)

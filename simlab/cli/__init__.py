@@ -51,7 +51,7 @@ def main(arguments: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments is None:
         # The process is ours. Looking for garbage while pandas loads, and again at exit, is a fifth of a small run.
-        gc.set_threshold(100_000)
+        gc.set_threshold(250_000)  # a small run never gets there
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
