@@ -49,6 +49,12 @@ def whose(result: Answer) -> str:
     return "" if result.manifest["game"]["cooperative"] else " Wins and losses are the first seat's."
 
 
+def _figures_of(result: Answer, variant: int) -> pd.Series:
+    """A variant's row. An audit's summary is of its changes, and a tuning's is in order of rank."""
+    table = result.tables.get("baseline", result.summary)
+    return (table[table["variant"] == variant] if "variant" in table else table.iloc[[variant]]).iloc[0]
+
+
 def overview(result: Answer, variant: int = 0) -> Chart:
     """One variant's endings and lengths."""
     counts = count_endings(
@@ -60,7 +66,7 @@ def overview(result: Answer, variant: int = 0) -> Chart:
 
     def draw(canvas: Canvas) -> None:
         canvas.note(f"{counted(int(counts.sum()), 'game')}. Whiskers are 95% intervals.{whose(result)}")
-        if "model_lo" in result.summary and not pd.isna((row := result.summary.iloc[variant])["model_lo"]):
+        if not pd.isna((row := _figures_of(result, variant)).get("model_lo")):
             spread = percent_range(row["model_lo"], row["model_hi"], 0)
             canvas.note(f"This is the average of a group's models, over which the win rate has the range {spread}.")
         rows = marks.rows_height(canvas, names)

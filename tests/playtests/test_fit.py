@@ -1,6 +1,7 @@
 """Fits to logs whose players are known. benchmarks/fit_honesty.py holds the ranges to their 90%."""
 
 import dataclasses
+import re
 import shlex
 import tomllib
 
@@ -116,3 +117,14 @@ def test_a_group_with_no_finished_game_is_named(tmp_path):
 def test_bad_input(cli, words, said):
     done = cli("fit", PIG, *words)
     assert done.code == 2 and said in done.err
+
+
+def test_a_chart_gives_the_models_range_of_the_variant_that_it_shows(tmp_path):
+    group = simlab.fit(PIG, group={"club": "40%"}, games=4000).policy("club")
+    tuned = simlab.tune(PIG, target="win_rate=40%", vary={"goal": "10,40,200"}, policy=group, precision=0.03)
+    audited = simlab.audit(PIG, only="knobs", policy=group, games=4000)
+    for result, row in ((tuned, tuned.summary.iloc[0]), (audited, audited.tables["baseline"].iloc[0])):
+        page = result.report(tmp_path / "report.html").read_text(encoding="utf-8")
+        words = " ".join(re.sub(r"<[^>]*>", " ", page).split())
+        low, high = re.search(r"the win rate has the range (\d+)-(\d+)%", words).groups()
+        assert (int(low), int(high)) == pytest.approx((100 * row["model_lo"], 100 * row["model_hi"]), abs=1)
