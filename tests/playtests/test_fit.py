@@ -125,6 +125,5 @@ def test_a_chart_gives_the_models_range_of_the_variant_that_it_shows(tmp_path):
     audited = simlab.audit(PIG, only="knobs", policy=group, games=4000)
     for result, row in ((tuned, tuned.summary.iloc[0]), (audited, audited.tables["baseline"].iloc[0])):
         page = result.report(tmp_path / "report.html").read_text(encoding="utf-8")
-        words = " ".join(re.sub(r"<[^>]*>", " ", page).split())
-        low, high = re.search(r"the win rate has the range (\d+)-(\d+)%", words).groups()
+        low, high = re.search(r"the win rate has the range (\d+)-(\d+)%", page).groups()
         assert (int(low), int(high)) == pytest.approx((100 * row["model_lo"], 100 * row["model_hi"]), abs=1)
