@@ -24,7 +24,6 @@ class SimlabError(Exception):
 
 
 @functools.lru_cache(maxsize=4096)
-@functools.lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which names are compared: `Great War`, `great-war` and `great_war` are one name."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 from typing import Any, TypeVar
@@ -30,12 +30,9 @@ ERA_NAMES = tuple(era.name.lower() for era in Era)
 
 
 @lru_cache(maxsize=4096)
-def _remembered(read: Callable[[str, Sequence[str]], Any], text: str, assets: tuple[str, ...]) -> Any:
+def _remembered(read: Callable[..., Any], text: str, *more: Hashable) -> Any:
     """An audit builds the same set again for each card that it takes out."""
-    return read(text, assets)
-
-
-_names_in = lru_cache(maxsize=4096)(read_names)
+    return read(text, *more)
 
 
 class _Reader:
@@ -82,13 +79,13 @@ class _Reader:
 
     def symbols_in(self, row: Row, column: str, needed: bool = False) -> tuple[int, ...]:
         noted = len(self.problems)
-        found = tuple(self.cell(row, column, lambda text: _names_in(text, self.symbols, "symbol")))
+        found = tuple(self.cell(row, column, lambda text: _remembered(read_names, text, self.symbols, "symbol")))
         if needed and not found and noted == len(self.problems):
             self.problems.add(row, column, "This face shows no symbol. List one or more from the symbols table.")
         return found
 
     def assets_in(self, row: Row, column: str) -> tuple[int, ...]:
-        return tuple(self.cell(row, column, lambda text: _names_in(text, self.assets, "Asset")))
+        return tuple(self.cell(row, column, lambda text: _remembered(read_names, text, self.assets, "Asset")))
 
     def face(self, row: Row, column: str) -> int:
         found = self.symbols_in(row, column, needed=column == "blacks" and row.table != "resources")
